@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.zones.drawing.geometry import discs, inside, lines
+from engine.zones.drawing.geometry import Points, discs, inside, lines
 from engine.zones.drawing.scene import Discs, Fill, Polygons, Stroke
 from engine.zones.looks import DESERT
 from engine.zones.town.districts.district import District
-from engine.zones.town.view import GROUND, OUTLINE, Drawn, TownView
+from engine.zones.town.view import GROUND, OUTLINE, Drawn, TownView, scenery
 
 _ALONG = np.linspace(-1, 1, 11)
 _CREST = np.column_stack([_ALONG, 0.35 * _ALONG**2 + 0.09 * np.sin(4 * _ALONG)])
@@ -30,5 +30,9 @@ class Desert(District):
         yield GROUND, Stroke(lines(dunes[:, None] + _CREST * sizes), theme.furrow, 1.3 * OUTLINE * grain)
         pebbles = view.scatter("pebbles", 0.6 * grain**2, jitter=0.5)
         pebbles = pebbles[terrain.is_on(pebbles, self.look) & (view.random.roll(pebbles, "pebble") < 0.4)]
-        pebbles = pebbles[inside(view.dry, pebbles)]
-        yield GROUND, Discs(discs(pebbles, 0.025 * grain), theme.furrow, 0.6)
+        yield from _pebbles(view, pebbles[inside(view.dry, pebbles)])
+
+
+@scenery("pebbles")
+def _pebbles(view: TownView, centres: Points) -> Drawn:
+    yield GROUND, Discs(discs(centres, 0.025 * view.grain), view.theme.furrow, 0.6)

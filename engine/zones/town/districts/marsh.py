@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.zones.drawing.geometry import areas_of, lines
+from engine.zones.drawing.geometry import Points, areas_of, lines
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import MARSH
 from engine.zones.town.districts.district import District
-from engine.zones.town.view import FIELDS, GROUND, OUTLINE, Drawn, TownView
+from engine.zones.town.view import FIELDS, GROUND, OUTLINE, Drawn, TownView, scenery
 
 # Three stalks on a line of water.
 _REEDS = np.array(
@@ -32,6 +32,10 @@ class Marsh(District):
         yield GROUND, Stroke(pools, theme.ink, OUTLINE * grain, 0.5)
         roots = view.scatter("reeds", 0.8 * grain**2, jitter=0.4)
         roots = roots[terrain.is_on(roots, self.look) & (view.random.roll(roots, "reed") < 0.65)]
-        roots = roots[view.is_clear(roots, 0.3, of_blocks=True)]
-        reeds = lines((roots[:, None, None] + _REEDS * grain).reshape(-1, 2, 2))
-        yield FIELDS, Stroke(reeds, theme.crown_rim, 1.3 * OUTLINE * grain, 0.8)
+        yield from _reeds(view, roots[view.is_clear(roots, 0.3, of_blocks=True)])
+
+
+@scenery("reeds")
+def _reeds(view: TownView, roots: Points) -> Drawn:
+    reeds = lines((roots[:, None, None] + _REEDS * view.grain).reshape(-1, 2, 2))
+    yield FIELDS, Stroke(reeds, view.theme.crown_rim, 1.3 * OUTLINE * view.grain, 0.8)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.zones.drawing.geometry import areas_of, heading, polygons, shifted
+from engine.zones.drawing.geometry import Points, areas_of, heading, polygons, shifted
 from engine.zones.drawing.scene import Fill, Stroke
 from engine.zones.looks import ROCK
 from engine.zones.town.districts.district import District
 from engine.zones.town.rasters import blurred
-from engine.zones.town.view import AWAY_FROM_SUN, GROUND, OUTLINE, YARDS, Drawn, TownView
+from engine.zones.town.view import AWAY_FROM_SUN, GROUND, OUTLINE, YARDS, Drawn, TownView, scenery
 
 
 class Rock(District):
@@ -39,7 +39,7 @@ class Rock(District):
             yield GROUND, Stroke(ledges, theme.ink, OUTLINE * view.grain, 0.6)
 
     def _boulders(self, view: TownView) -> Drawn:
-        terrain, theme = view.terrain, view.theme
+        terrain = view.terrain
         centres = view.scatter("boulders", 0.8 * view.grain)
         centres = centres[terrain.is_on(centres, self.look)]
         centres = centres[view.random.roll(centres, "boulder") < 0.9 * view.random.noise(centres, "scree", 2.5) - 0.15]
@@ -48,8 +48,13 @@ class Rock(District):
         radii = (0.1 + 0.22 * rolls[:, 12] ** 2)[:, None, None] * view.grain
         turns = (np.arange(6) + 0.7 * rolls[:, :6]) / 6 - 0.12
         corners = centres[:, None] + heading(turns) * radii * (0.8 + 0.4 * rolls[:, 6:12, None])
-        peaks = centres[:, None] - 0.2 * radii * AWAY_FROM_SUN
-        yield YARDS, Fill(polygons(corners + 0.35 * radii * AWAY_FROM_SUN), theme.shadow, 0.2)
-        yield YARDS, Fill(polygons(corners), theme.stone)
-        yield YARDS, Fill(polygons(np.concatenate([peaks, corners[:, :4]], axis=1)), theme.shadow, 0.25)
-        yield YARDS, Stroke(polygons(corners), theme.ink, OUTLINE)
+        yield from _facets(view, corners, centres[:, None], radii)
+
+
+@scenery("boulders")
+def _facets(view: TownView, corners: Points, centres: Points, radii: Points) -> Drawn:
+    theme, peaks = view.theme, centres - 0.2 * radii * AWAY_FROM_SUN
+    yield YARDS, Fill(polygons(corners + 0.35 * radii * AWAY_FROM_SUN), theme.shadow, 0.2)
+    yield YARDS, Fill(polygons(corners), theme.stone)
+    yield YARDS, Fill(polygons(np.concatenate([peaks, corners[:, :4]], axis=1)), theme.shadow, 0.25)
+    yield YARDS, Stroke(polygons(corners), theme.ink, OUTLINE)
