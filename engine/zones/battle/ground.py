@@ -5,7 +5,9 @@ from dataclasses import replace
 import contourpy
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
+from engine.zones.battle import wilds
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.marks import blunted, lumps, mottled, rocks, sides_of, slivers, strung, tufts
 from engine.zones.battle.modern import pavements
@@ -15,7 +17,7 @@ from engine.zones.drawing.geometry import Points, areas_of, as_shapes, flags, he
 from engine.zones.drawing.scene import Figure, Fill, Polygons, Stroke
 from engine.zones.drawing.themes import mixed
 from engine.zones.grid.zone_ids import Mask
-from engine.zones.looks import HOUSES, PLAIN, ROCK
+from engine.zones.looks import DESERT, HILLS, HOUSES, MARSH, MOUNTAINS, PLAIN, ROCK
 from engine.zones.town.districts.district import TERRACES
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.terrain import COUNTRYSIDE
@@ -31,12 +33,9 @@ _EAST = np.array([1.0, 0])
 def land(site: Site) -> Figures:
     """The ground of each look as the town has it, and over that whatever grows or lies on it."""
     theme = site.theme
-    greens = [theme.yard, *(theme.grounds[look] for look in (COUNTRYSIDE, PLAIN, HOUSES))]
+    greens = [theme.yard, *(theme.grounds[look] for look in (COUNTRYSIDE, PLAIN, HOUSES, HILLS, MARSH))]
     grounds: list[Figure] = [Fill(as_shapes(site.window), theme.grounds[COUNTRYSIDE])]
-    for figure in (*site.enlarged[GROUND], *site.enlarged[FIELDS]):
-        if isinstance(figure, Fill) and figure.colour in (*greens, site.earth) and not site.town.is_modern:
-            figure = replace(figure, shapes=site.roughened(shapely.union_all(figure.shapes)))
-        grounds.append(figure)
+    grounds += (_by_hand(site, figure) for figure in (*site.enlarged[GROUND], *site.enlarged[FIELDS]))
     lowest = 1 + len(site.enlarged[GROUND])
     yield from grounds[:lowest]
     if site.town.is_modern:
@@ -47,18 +46,38 @@ def land(site: Site) -> Figures:
     yield from wood_floor(site)
     points = site.scatter("ground", 0.62)
     points = points[site.is_open(points) & ~inside(site.surface_of(ROAD, STREET, QUAY), points)]
-    yield from _grass(site, points[_lie_on(grounds, greens, points)])
-    yield from _grit(site, points[_lie_on(grounds, [site.earth, theme.beach], points)])
-    stony = points[_lie_on(grounds, [theme.grounds[ROCK]], points) & site.view.terrain.is_on(points * SQUARE, ROCK)]
-    yield from _scree(site, stony)
+    colours, terrain = _colours_under(grounds, points), site.view.terrain
+    # A printer's theme has one white for most grounds, so the look must agree too.
+    is_stony, is_sandy = (
+        np.isin(colours, [theme.grounds[look] for look in looks]) & terrain.is_on(points * SQUARE, *looks)
+        for looks in ((ROCK, MOUNTAINS), (DESERT,))
+    )
+    yield from _grass(site, points[np.isin(colours, greens) & ~is_stony & ~is_sandy])
+    yield from _grit(site, points[(colours == site.earth) | is_stony])
+    if is_stony.any():
+        yield from wilds.scree(site, points[is_stony])
+    if DESERT in terrain.shares:
+        yield from wilds.sand(site, points[is_sandy])
+    if MARSH in terrain.shares:
+        yield from wilds.pools(site, points[colours == theme.shallows[-1]])
+        yield from wilds.reeds(site)
 
 
-def _lie_on(grounds: list[Figure], colours: list[str], points: Points) -> Mask:
-    """Whether the topmost ground under each point has one of these colours."""
-    found = np.zeros(len(points), bool)
+def _by_hand(site: Site, figure: Figure) -> Figure:
+    """With an edge that wanders. A modern town's ground stays ruled."""
+    if site.town.is_modern:
+        return figure
+    if isinstance(figure, Fill):
+        return replace(figure, shapes=site.roughened(shapely.union_all(figure.shapes)))
+    return replace(figure, shapes=site.wandering(figure.shapes)) if isinstance(figure, Stroke) else figure
+
+
+def _colours_under(grounds: list[Figure], points: Points) -> NDArray[np.str_]:
+    """For each point, that of the topmost opaque ground."""
+    found = np.full(len(points), "#rrggbb")
     for ground in grounds:
         for shape in ground.shapes if isinstance(ground, Fill) and ground.opacity == 1 else ():
-            found[inside(shape, points)] = ground.colour in colours
+            found[inside(shape, points)] = ground.colour
     return found
 
 
@@ -86,12 +105,6 @@ def _grit(site: Site, points: Points) -> Figures:
     pebbles, radii = points[is_pebble], 0.035 + 0.06 * size[is_pebble] ** 2
     yield Polygons(lumps(site, pebbles, radii + 0.02, 6) + 0.012, dark)
     yield Polygons(lumps(site, pebbles, radii, 6), site.theme.stone)
-
-
-def _scree(site: Site, points: Points) -> Figures:
-    yield from _grit(site, points)
-    stones = points[site.random.roll(points, "scree") < 0.4 * site.random.noise(points, "stony", 4) - 0.16]
-    yield from rocks(site, stones, 0.1 + 0.3 * site.random.roll(stones, "size") ** 3)
 
 
 def streets(site: Site) -> Figures:

@@ -46,7 +46,7 @@ def stalls(site: Site) -> Figures:
         yield Stroke(as_shapes(boxes.shapes, lines(boxes.places((-1, 0), (1, 0)))), theme.ink, PEN)
         return
     for colour, chosen in cloths:
-        yield Polygons(boxes.corners[chosen], colour, 0.55)
+        yield Polygons(boxes.corners[chosen], colour, 0.15 if site.is_line_art else 0.55)
     yield Stroke(boxes.shapes, theme.ink, PEN / 2, 0.6)
     yield from planked(site, Boxes(tables.centres, turned(tables.along), tables.sizes[:, ::-1]), 0.2, 0.26)
     trays = strung(tables.places((-0.94, 0), (0.94, 0)), 0.8, 0.78).grown(-0.06)

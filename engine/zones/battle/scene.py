@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress, no_progress, portion
-from engine.zones.battle import ground, modern, plants, props, waterside
+from engine.zones.battle import ground, modern, plants, props, waterside, wilds
 from engine.zones.battle.fortifications import fortifications, gate_lamps
 from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.battle.indoors import interior_figures
@@ -119,6 +119,7 @@ def _layers(
         (WALLS, [fortifications(site), enlarged[WALLS]]),
     ]
     yards = [
+        wilds.boulders(site),
         props.graveyards(site),
         props.goods(site),
         props.clutter(site, doors),

@@ -18,7 +18,7 @@ from engine.zones.drawing.scene import Discs, Figure, Fill, Polygons
 from engine.zones.drawing.themes import Theme, mixed, theme_named
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Mask
-from engine.zones.looks import CASTLE, HOUSES, PLAIN, WORKSHOPS
+from engine.zones.looks import CASTLE, HILLS, HOUSES, PLAIN, WORKSHOPS
 from engine.zones.town.districts.all import districts_of
 from engine.zones.town.districts.water import Water
 from engine.zones.town.harbour import harbour
@@ -89,7 +89,7 @@ class Site:
                 crown_rim=mixed(theme.crown_rim, theme.ink, 0.5),
             )
         green = theme.crowns[len(theme.crowns) // 2]
-        grass = {look: mixed(theme.grounds[look], green, 0.45) for look in (COUNTRYSIDE, PLAIN, HOUSES)}
+        grass = {look: mixed(theme.grounds[look], green, 0.45) for look in (COUNTRYSIDE, PLAIN, HOUSES, HILLS)}
         return replace(theme, grounds=theme.grounds | grass, yard=mixed(theme.yard, green, 0.3))
 
     def listed(self, kind: str) -> list[tuple[Any, ...]]:
@@ -141,6 +141,10 @@ class Site:
 
     def roughened(self, shape: Any, by: float = 0.2) -> Any:
         """Cut to the window, with an edge that wanders as if it were drawn by hand."""
+        return self.wandering(areas_of(shape & self.window), by)
+
+    def wandering(self, shapes: Shapes, by: float = 0.2) -> Shapes:
+        """Shapes that share an edge still do."""
 
         def shaken(points: Points) -> Points:
             broad = [self.random.noise(points, purpose, 1.9) for purpose in ("edge x", "edge y")]
@@ -148,7 +152,8 @@ class Site:
             found: Points = points + by * (1.5 * np.transpose(broad) + 0.7 * np.transpose(fine) - 1.1)
             return found
 
-        return shapely.transform(shapely.segmentize(areas_of(shape & self.window), 0.24), shaken)
+        moved: Shapes = shapely.transform(shapely.segmentize(shapes, 0.24), shaken)
+        return moved
 
     @cached_property
     def buildings(self) -> Shapes:

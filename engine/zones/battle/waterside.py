@@ -140,7 +140,7 @@ def piers(site: Site) -> Figures:
 
 
 def _boat(site: Site, box: Boxes) -> Figures:
-    """A ship has a deck, a hatch and a sail, and a smaller boat has thwarts and oars."""
+    """A ship has a deck, a hatch and a sail, and a smaller boat has thwarts and oars. A modern one has a cabin."""
     theme, corners = site.theme, box.places(*HULL)[0]
     bow = len(corners) // 2
     hull = shapely.Polygon(np.concatenate([smoothed(corners[: bow + 1], 2), smoothed(corners[bow:], 2)]))
@@ -150,6 +150,12 @@ def _boat(site: Site, box: Boxes) -> Figures:
     yield from inked(site, as_shapes(deck), site.lighter(theme.timber, 0.2))
     seams = lines(np.concatenate([box.places((-1, side), (1, side)) for side in np.linspace(-0.8, 0.8, 9)]))
     yield Stroke(as_shapes(seams & deck), theme.ink, PEN / 2, 0.5)
+    if site.town.is_modern:
+        yield from inked(
+            site, polygons(box.places((-0.45, -0.55), (0.3, -0.45), (0.3, 0.45), (-0.45, 0.55))), theme.halo, 0.3
+        )
+        yield from inked(site, polygons(box.places((0.18, -0.42), (0.3, -0.45), (0.3, 0.45), (0.18, 0.42))), theme.sea)
+        return
     if box.sizes[0, 0] * SQUARE <= SHORTEST_SHIP:
         thwarts = Boxes.between(np.concatenate([box.places((at, -1), (at, 1)) for at in (-0.7, -0.2, 0.3)]), 0.5)
         yield from inked(site, areas_of(thwarts.shapes & deck), theme.timber, 0.1)

@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 import shapely
 
-from engine import generate_map
+from engine import MapSettings, ZoneType, generate_map
 from engine.progress import no_progress
-from engine.zones.appearance import Drawing, Place
+from engine.zones.appearance import THEMES, Drawing, Place
 from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.battle.placing import frame_for
 from engine.zones.battle.scene import battle_scene
 from engine.zones.build_scene import town_view
-from engine.zones.drawing.scene import GRID, Discs, Stroke
+from engine.zones.drawing.scene import GRID, Discs, Stroke, shape_count
 from engine.zones.editing.town import with_town
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.grid.shape import Rectangle
@@ -220,6 +220,17 @@ def test_any_part_of_any_town_is_painted_all_over(name):
     for point in [(size / 2, size / 2), (-500, 900), *random.uniform(0, size, (rounds(10), 2))]:
         scene = battle_scene(zone_map, frame_around(point, size=12), has_roofs=bool(random.integers(2)))
         assert all(colours_at(scene, random.uniform(0, 12, (50, 2))))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("theme", THEMES)
+def test_wild_ground_has_detail_in_each_theme(theme):
+    looks = ("rock", "hills", "mountains", "marsh", "desert", "woods")
+    settings = MapSettings(30, 100, "scattered", tuple(ZoneType(each, 1, 1, 70, 70, look=each) for each in looks))
+    zone_map = with_town(drawn(settings, theme=theme, surround="countryside"))
+    for hub in town_view(zone_map, Rectangle(0, 0, 30, 30)).terrain.hubs.values():
+        ground = battle_scene(zone_map, frame_around(hub)).layers[0]
+        assert sum(map(shape_count, ground.figures)) > 150
 
 
 def test_it_reports_progress_and_can_be_cancelled():
