@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QAbstractButton, QLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLayout, QMenu, QToolButton, QToolTip, QWidget
 
 from app.widgets.controls import (
     STRETCH,
@@ -15,10 +15,12 @@ from app.widgets.controls import (
     described,
     label,
     panel,
+    plain_tip,
     row,
     set_role,
     show_choices,
 )
+from app.widgets.fields import NumberBox
 from app.widgets.tool_row import ToolRow
 from app.zones.canvas.names_box import NamesBox
 from engine.zones.appearance import (
@@ -26,6 +28,7 @@ from engine.zones.appearance import (
     DISTRICTS,
     ERAS,
     EXTRAS,
+    LONGEST_PLOT,
     PLOTS,
     REALM,
     SEA,
@@ -74,6 +77,7 @@ class StyleBar(QWidget):
         super().__init__()
         self._drawing = Drawing()
         self._is_mainland = False
+        self._awaited_length: int | None = None
         self.buttons: dict[str, QToolButton] = {}
         for style, name in STYLES.items():
             made = self.buttons[style] = described(QToolButton(), name, _TIPS[style])
@@ -90,9 +94,14 @@ class StyleBar(QWidget):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
             box.setMinimumContentsLength(0)
         self.wall = check_box("Wall", "Put a wall with towers and gates around the town")
-        self.river = check_box("River", "Run a river through the town, with bridges and a mill")
+        self.river = check_box("River", "Run a river across the map, with bridges")
+        self.plot_length = NumberBox("A plot’s length", "How far it is across one plot", 1, LONGEST_PLOT)
+        self.plot_length.setFixedWidth(self.fontMetrics().horizontalAdvance("0000") + 30)
+        self.length_unit = combo_box("Unit", "Miles or kilometres", (("miles a plot", False), ("km a plot", True)))
+        self.length_unit.setSizeAdjustPolicy(self.era.sizeAdjustPolicy())
+        self.length_unit.setMinimumContentsLength(0)
         # All that decides what kind of place the map shows. Each style has only those that it uses.
-        self.place_options = panel(row(self.era, self.names, self.wall, self.river))
+        self.place_options = panel(row(self.era, self.names, self.wall, self.river, self.plot_length, self.length_unit))
         self.extras_button = button(
             "Show", "Turn names and the rest on or off, and choose sea or countryside, metres or feet", lambda: None
         )
@@ -114,9 +123,12 @@ class StyleBar(QWidget):
             self.theme.activated,
             self.wall.clicked,
             self.river.clicked,
+            self.length_unit.activated,
             menu.triggered,
         ):
             signal.connect(self._choose_options)
+        self.plot_length.valueChanged.connect(self._choose_plot_length)
+        self.plot_length.editingFinished.connect(self._show_plot_length)
         self.era.activated.connect(self._choose_era)
         self.names.chosen.connect(self._choose_names)
         for action in (*self.extras.values(), self.grid, *self.surrounds.values(), self.metres, self.feet):
@@ -137,7 +149,13 @@ class StyleBar(QWidget):
         self.grid.setChecked(drawing.has_grid)
         self.era.setVisible(drawing.style == TOWN)
         self.wall.setVisible(drawing.style == TOWN and not drawing.is_modern)
-        self.river.setVisible(drawing.style == TOWN)
+        self.river.setVisible(drawing.style in (TOWN, REALM))
+        self._show_plot_length()
+        self.length_unit.setCurrentIndex(self.length_unit.findData(drawing.in_kilometres))
+        for widget in (self.plot_length, self.length_unit):
+            widget.setVisible(drawing.style == REALM)
+        for action in (self.metres, self.feet):
+            action.setVisible(drawing.style != REALM)
         (self.feet if drawing.in_feet else self.metres).setChecked(True)
         for key, action in self.extras.items():
             action.setChecked(key in drawing.extras)
@@ -157,6 +175,20 @@ class StyleBar(QWidget):
         self.surrounds[COUNTRYSIDE if is_overruled else drawing.surround].setChecked(True)
         self.surrounds[SEA].setEnabled(not is_overruled)
         self.surrounds[SEA].setText(_NO_SEA if is_overruled else _surround_text(SEA))
+
+    def _show_plot_length(self) -> None:
+        """The map with the 1 of a typed 12 may arrive after the 2, and must not take that out of the box."""
+        if self._awaited_length in (None, self._drawing.plot_length) or not self.plot_length.hasFocus():
+            self._awaited_length = None
+            self.plot_length.setValue(self._drawing.plot_length)
+
+    def _choose_plot_length(self) -> None:
+        box = self.plot_length
+        if box.problem:
+            QToolTip.showText(box.mapToGlobal(box.rect().bottomLeft()), plain_tip(box.problem), box)
+        elif box.whole() != self._drawing.plot_length:
+            self._choose(replace(self._drawing, plot_length=box.whole()))
+            self._awaited_length = box.whole()
 
     def _choose_style(self, style: str, *_: object) -> None:
         self._choose(replace(self._drawing, style=style))
@@ -181,6 +213,7 @@ class StyleBar(QWidget):
                 has_river=self.river.isChecked(),
                 has_grid=self.grid.isChecked(),
                 in_feet=self.feet.isChecked(),
+                in_kilometres=self.length_unit.currentData(),
                 extras=extras,
             )
         )

@@ -71,7 +71,7 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("style", ["districts", "town"])
+@pytest.mark.parametrize("style", ["districts", "town", "realm"])
 def test_selecting_locking_painting_and_undo_work_in_a_drawn_style(user, style):
     user.generate("riverbend")
     view = draw(user, style)
