@@ -28,7 +28,7 @@ from engine.zones.editing.town import town_of, with_town
 from engine.zones.grid.shape import Point, Rectangle, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.grid.zone_ids import land_bounds
-from engine.zones.realm.layers import empty_colour, realm_layers
+from engine.zones.realm.layers import paper_colour, realm_layers
 from engine.zones.realm.lettering import RealmExtras, RealmLabelPlacer, mark_routes
 from engine.zones.realm.routes import Routes, find_routes
 from engine.zones.town.layers import town_layers
@@ -92,7 +92,7 @@ def build_scene(
         layers, middles = town_layers(view, portion(progress, 0.5, 0.8)), view.terrain.hubs_on_paper()
         paper = theme.sea if view.town.is_island else theme.halo
     elif zone_map.drawing.style == REALM:
-        routes, paper = find_routes(zone_map), empty_colour(zone_map, theme)
+        routes, paper = find_routes(zone_map), paper_colour(zone_map, theme)
         layers = realm_layers(zone_map, routes, frame, theme, portion(progress, 0.2, 0.8))
         middles = {zone: zone_map.shape.centre(plot) for zone, plot in routes.hubs.items()}
     else:

@@ -70,6 +70,11 @@ def empty_colour(zone_map: ZoneMap, theme: Theme) -> str:
     return theme.shallows[0] if zone_map.drawing.has_sea else theme.grounds[COUNTRYSIDE]
 
 
+def paper_colour(zone_map: ZoneMap, theme: Theme) -> str:
+    """Of what lies beyond the rim."""
+    return mixed(empty_colour(zone_map, theme), theme.halo, 0 if zone_map.drawing.has_sea else _BEYOND_THE_RIM)
+
+
 def _washed(colour: str, theme: Theme) -> str:
     """Pale enough for ink to be read on it."""
 
