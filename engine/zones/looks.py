@@ -29,6 +29,13 @@ _WEAK_WORDS = (
 )
 _WEAK_GERMAN_PART = re.compile("(bezirk|gebiet|gegend|land|landschaft|platz|stadt|viertel|zentrum|zone)e?$")
 
+# The kinds of settlement besides a castle, and the words for them in a type's name.
+VILLAGE, TOWNSHIP = "village", "town"
+_SETTLEMENT_WORDS = {
+    VILLAGE: re.compile(r"\b(village|hamlet|aldea|pueblo|dorf(er)?|weiler)s?\b"),
+    TOWNSHIP: re.compile(r"\b(town|city|citie|capital|ciudad|villa|(haupt)?stadt)e?s?\b"),
+}
+
 
 def look_of(zone_type: ZoneType) -> str:
     return zone_type.look or guess_look(zone_type.name)
@@ -37,6 +44,11 @@ def look_of(zone_type: ZoneType) -> str:
 def look_setting(look: str, type_name: str) -> str:
     """What a type of this name must store to have this look: nothing, if its name already says so."""
     return "" if guess_look(type_name) == look else look
+
+
+def settlement_named(type_name: str) -> str:
+    """VILLAGE or TOWNSHIP if the name says so, or else nothing."""
+    return next((kind for kind, words in _SETTLEMENT_WORDS.items() if words.search(_plain(type_name))), "")
 
 
 def with_english_guesses(settings: MapSettings) -> MapSettings:

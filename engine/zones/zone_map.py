@@ -12,7 +12,7 @@ from engine.zones.appearance import Drawing, Place, Writing
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.turns import centre_plot
 from engine.zones.grid.zone_ids import ID_RANGE, WALL, Grid, plot_counts
-from engine.zones.looks import look_of
+from engine.zones.looks import HOUSES, look_of, settlement_named
 from engine.zones.naming.name_set import NameSet
 from engine.zones.naming.sets import names_for
 from engine.zones.naming.sites import Site, find_sites
@@ -30,6 +30,9 @@ EVENED = "evened"
 # Only for zones of hand-made maps, to which none of the reasons above applies.
 LOCKED = "locked"
 EDITED = "edited"
+
+# A zone of a type such as "Town" with more plots than this is named as a quarter.
+_LARGEST_SETTLEMENT = 12
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,11 @@ class ZoneMap:
     @cached_property
     def sites(self) -> dict[int, Site]:
         """For each zone's ID, what its name must suit."""
-        return find_sites(self.shape, self.grid, self.zone_looks(), has_sea=self.drawing.has_sea)
+        sites = find_sites(self.shape, self.grid, self.zone_looks(), has_sea=self.drawing.has_sea)
+        for zone in self.zones:
+            if zone.plots <= _LARGEST_SETTLEMENT and sites[zone.id].look == HOUSES and settlement_named(zone.type):
+                sites[zone.id] = sites[zone.id]._replace(is_settlement=True)
+        return sites
 
     @cached_property
     def neighbours(self) -> dict[int, tuple[int, ...]]:

@@ -22,6 +22,8 @@ _SPACIOUS_PLOTS = 10
 class Site(NamedTuple):
     look: str
     facts: Facts
+    # A whole village or town, and not a quarter of one.
+    is_settlement: bool = False
 
 
 def is_sea(rim: Grid, waters: Collection[int]) -> bool:

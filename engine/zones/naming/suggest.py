@@ -28,7 +28,12 @@ def suggest_names(name_set: NameSet, seed: str, sites: Mapping[int, Site], taken
     names = {}
     for zone_id, site in sites.items():
         names[zone_id] = name = _free_name(
-            name_set, ZONE + site.look, site, Stream(seed, f"name {zone_id}"), keys, words
+            name_set,
+            TITLE if site.is_settlement else ZONE + site.look,
+            site,
+            Stream(seed, f"name {zone_id}"),
+            keys,
+            words,
         )
         keys.add(name.casefold())
         words.update(name.casefold().split())

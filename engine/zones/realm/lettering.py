@@ -16,10 +16,10 @@ from engine.zones.drawing.labels import LabelPlacer, text_extent, two_lines
 from engine.zones.drawing.scene import Figure, Fill, Layer, Stroke
 from engine.zones.drawing.text import ZONE, Text
 from engine.zones.grid.shape import Point, Rectangle, Shape
-from engine.zones.looks import BUILT, WATER, look_of
+from engine.zones.looks import BUILT, TOWNSHIP, WATER, look_of
 from engine.zones.realm.layers import ground_colours
 from engine.zones.realm.plots import centres_of, plot_word
-from engine.zones.realm.routes import TOWN, Routes, settlement_kind
+from engine.zones.realm.routes import Routes, settlement_kind
 from engine.zones.realm.symbols import settlement_symbols, terrain_symbols
 from engine.zones.settings import ZoneType
 from engine.zones.zone_map import Zone
@@ -98,7 +98,7 @@ class RealmLabelPlacer(LabelPlacer):
     def _district_name(self, zone: Zone, name: str, hub: Point, dragged: Point | None) -> Text | None:
         theme, look, usual, shape = self._theme, self._looks[zone.id], self._usual_size, self._map.shape
         is_built = look in BUILT
-        is_town = is_built and settlement_kind(zone, look) == TOWN
+        is_town = is_built and settlement_kind(zone, look) == TOWNSHIP
         full = min(usual, max(_BETWEEN_NUMBERS, 0.75 * usual, sqrt(zone.plots) / 12)) * (0.9 if is_built else 0.85)
         pitch = (shape.centre((0, 2))[1] - shape.centre((0, 0))[1]) / 2
         colour = theme.water_ink if look == WATER else theme.ink

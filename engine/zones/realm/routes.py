@@ -1,6 +1,5 @@
 """A Realm's settlements, the roads that join them, and its river. Each route is a list of plots."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
@@ -23,16 +22,17 @@ from engine.zones.looks import (
     OLD_TOWN,
     PLAIN,
     ROCK,
+    TOWNSHIP,
+    VILLAGE,
     WATER,
     WOODS,
+    settlement_named,
 )
 from engine.zones.naming.sites import is_sea
 from engine.zones.realm.plots import centres_of
 from engine.zones.town.spatial_random import SpatialRandom
 from engine.zones.zone_map import Zone, ZoneMap
 
-# With CASTLE, the kinds of settlement.
-VILLAGE, TOWN = "village", "town"
 _SMALLEST_TOWN = 7  # plots
 
 # On land that is more plots across, routes take several plots at a step.
@@ -58,13 +58,10 @@ class Routes:
 
 
 def settlement_kind(zone: Zone, look: str) -> str:
-    words = set(re.findall(r"\w+?(?=s?\b)", zone.type.casefold()))
     if look == CASTLE:
         return CASTLE
-    if words & {"village", "hamlet"}:
-        return VILLAGE
-    is_town = look in (OLD_TOWN, MARKET) or zone.plots >= _SMALLEST_TOWN or words & {"town", "city", "capital"}
-    return TOWN if is_town else VILLAGE
+    is_town = look in (OLD_TOWN, MARKET) or zone.plots >= _SMALLEST_TOWN
+    return settlement_named(zone.type) or (TOWNSHIP if is_town else VILLAGE)
 
 
 def find_routes(zone_map: ZoneMap) -> Routes:

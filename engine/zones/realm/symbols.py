@@ -14,7 +14,6 @@ from engine.zones import looks
 from engine.zones.drawing.geometry import Points, directions, heading, lengths, smoothed, turned
 from engine.zones.drawing.scene import Figure, Polygons
 from engine.zones.drawing.themes import Theme, mixed
-from engine.zones.realm.routes import TOWN, VILLAGE
 from engine.zones.town.spatial_random import SpatialRandom
 
 # What each part is painted with.
@@ -215,11 +214,13 @@ _SMALL_SYMBOLS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(looks.BUILT, ("cottage 0 15 125",)),
 }
 _SETTLEMENTS: dict[str, tuple[str, ...]] = {
-    VILLAGE: (
+    looks.VILLAGE: (
         "steeple 3 22 92, cottage -20 25 100, cottage 16 34 105",
         "steeple -5 22 92, cottage 20 24 100, cottage -13 35 105",
     ),
-    TOWN: ("steeple 4 25 105, cottage -14 15 105, hall 19 18 85, wall 0 35 105, turret -31 35 100, turret 31 35 100",),
+    looks.TOWNSHIP: (
+        "steeple 4 25 105, cottage -14 15 105, hall 19 18 85, wall 0 35 105, turret -31 35 100, turret 31 35 100",
+    ),
     looks.CASTLE: ("keep 0 33 100, wall 0 34 85, tower -25 34 100, tower 25 34 100",),
 }
 

@@ -92,6 +92,7 @@ def test_on_a_large_map_roads_still_end_at_the_settlements():
         ("Urban", 7, "houses", "town"),
         ("Villages", 40, "houses", "village"),
         ("Towns", 1, "houses", "town"),
+        ("Städte", 1, "houses", "town"),
         ("Bazaar", 1, "market", "town"),
         ("Castle town", 40, "castle", "castle"),
     ],
@@ -103,3 +104,13 @@ def test_a_settlement_is_a_village_a_town_or_a_castle(name, plots, look, kind):
 @pytest.mark.parametrize(("size", "number"), [(8, "0407"), (99, "0407"), (100, "004007"), (2048, "00040007")])
 def test_a_plots_number_is_its_column_and_then_its_row(size, number):
     assert plot_number(MapSettings(size).shape, (3, 6)) == number
+
+
+def test_a_small_village_or_town_is_named_as_a_whole_settlement():
+    zone_map = generate_map(PRESET.settings, "1")
+    assert {zone.type for zone in zone_map.zones if zone_map.sites[zone.id].is_settlement} == {
+        "Capital",
+        "Town",
+        "Village",
+    }
+    assert [name for key, name in zone_map.names.items() if zone_map.sites[key].is_settlement and " Lane" in name] == []
