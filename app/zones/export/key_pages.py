@@ -10,12 +10,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from app.painting.pages import MM, Pages, paper_dots
-from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_text, pixel_font, text_width, wrapped_lines
+from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_text, fitting_font, pixel_font, text_width, wrapped_lines
 from app.zones.export.request import GAME_MASTER, MapExport
 from app.zones.pictures.scene_art import SceneArt
 from app.zones.pictures.scene_font import scene_font
 from engine.progress import Progress
-from engine.text.phrases import counted
 from engine.zones.appearance import MARKERS, TOWN
 from engine.zones.build_scene import MapScene
 from engine.zones.drawing.geometry import as_shapes
@@ -204,7 +203,7 @@ def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: P
 def _by_plot_number(zone_map: ZoneMap) -> dict[str, list[tuple[str, str, str, str]]]:
     """A Realm's key. Under each heading: a plot's number, a name, what it is, and the note."""
     shape, looks, hubs = zone_map.shape, zone_map.zone_looks(), central_plots(zone_map.grid)
-    markers, settlements, country = [], [], []
+    markers, settlements, country = (list[tuple[str, str, str, str]]() for _ in range(3))
     for each in key_entries(zone_map):
         # A Realm shows no buildings, but what the user wrote on those of its town is not left out.
         if each.subject[0] == MARKER or each.note:
@@ -214,8 +213,7 @@ def _by_plot_number(zone_map: ZoneMap) -> dict[str, list[tuple[str, str, str, st
             markers.append((plot_number(shape, plot), each.name, detail, each.note))
     for zone in zone_map.zones:
         is_built, note = looks[zone.id] in BUILT, zone_map.writing.notes.get(zone.id, "")
-        detail = zone.type if is_built else f"{zone.type}, {counted(zone.plots, 'plot')} around here"
-        fields = plot_number(shape, hubs[zone.id]), zone_map.names[zone.id], detail, note
+        fields = plot_number(shape, hubs[zone.id]), zone_map.names[zone.id], zone.type, note
         (settlements if is_built else country).append(fields)
     return {"Markers": sorted(markers), "Settlements": sorted(settlements), "The country": sorted(country)}
 
@@ -263,7 +261,14 @@ def _paint_page(export: MapExport, pages: list[list[_Column]], width: float, pai
                 centres.append((left + _PIN_RADIUS, y + line.height / 2))
             elif line.mark:
                 number = QRectF(left - _GUTTER, y, _GUTTER + _INDENT - 2.5 * MM, line.height)
-                draw_text(painter, number, line.mark, pixel_font(_NOTE.size, bold=True), INK, RIGHT)
+                draw_text(
+                    painter,
+                    number,
+                    line.mark,
+                    fitting_font(line.mark, _NOTE.size, number.width(), bold=True),
+                    INK,
+                    RIGHT,
+                )
             indent = 0 if line.style is _HEADING else _INDENT
             box = QRectF(left + indent, y, width - indent + _GUTTER, line.height)
             draw_text(painter, box, line.text, line.style.font(export), line.style.colour, LEFT)

@@ -72,6 +72,8 @@ def round_length(most: float) -> int:
 class Extras:
     """Laid out for `area`, the part of the map that the picture shows."""
 
+    _cost_of_empty_plots = 0.0
+
     def __init__(self, zone_map: ZoneMap, area: Rectangle, theme: Theme, measure: Measure) -> None:
         self._map, self._area, self._theme, self._measure = zone_map, area, theme, measure
         self._size = lettering_size(area) * (_IN_A_TOWN if zone_map.drawing.style == TOWN else 1)
@@ -120,7 +122,7 @@ class Extras:
         tried = []
         for share in (1, 0.8, 0.62):
             size = share * self._size
-            letters = min((1.65 if self._is_modern else 1.9) * size, 0.7 * frame.width / width)
+            letters = min((1.65 if self._is_modern else 1.9) * size, self._widest_title(frame) / width)
             cost, plate = self._emptiest(frame, width * letters + 2.6 * size, 2.9 * size, "n nw ne s sw se")
             tried.append((cost, plate, letters, 1.3 * size))
             if cost < _COVERING_A_WAY:
@@ -130,6 +132,9 @@ class Extras:
         return Layer(
             TITLE, (*self._plate(plate),), (Text((title,), box, letters, self._theme.ink, subject=(TITLE, 0)),)
         )
+
+    def _widest_title(self, frame: Rectangle) -> float:
+        return 0.7 * frame.width
 
     def _legend_rows(self) -> list[list[tuple[ZoneType, float]]]:
         """The types on the map, each with its width in lettering sizes."""
@@ -242,7 +247,7 @@ class Extras:
     def _land_under(self, lefts: Numbers, tops: Numbers, width: float, height: float) -> Numbers:
         """What it costs to cover the plots under each box along the frame."""
         shape, looks = self._map.shape, self._map.zone_looks()
-        weights = np.zeros(max(looks, default=0) + 1)
+        weights = np.full(max(looks, default=0) + 1, self._cost_of_empty_plots)
         weights[list(looks)] = [20 if look in BUILT else 1 if look == WATER else 3 for look in looks.values()]
         xs, ys = (lefts[:, None] + _SHARES * width).ravel(), (tops[:, None] + _SHARES * height).ravel()
         under = weights[shape.sampled(self._map.grid, xs, ys)] * shape.covers(xs, ys)

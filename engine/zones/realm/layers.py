@@ -58,10 +58,10 @@ def ground_colours(zone_map: ZoneMap, theme: Theme) -> dict[str, str]:
         greys = {
             WATER: theme.shallows[0],
             WOODS: theme.crowns[0],
-            MOUNTAINS: mixed(theme.halo, theme.ink, 0.22),
+            MOUNTAINS: mixed(theme.halo, theme.ink, 0.16),
             HILLS: theme.crowns[-1],
         }
-        greys |= dict.fromkeys(BUILT, theme.districts[-1])
+        greys |= dict.fromkeys(BUILT, mixed(theme.halo, theme.ink, 0.26))
         return {each.name: greys.get(look_of(each), theme.halo) for each in zone_map.settings.types}
     return {name: _washed(colour, theme) for name, colour in district_colours(zone_map, theme).items()}
 

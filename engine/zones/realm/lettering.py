@@ -36,10 +36,18 @@ _NUDGES = np.array([(x, y) for y in (0, 1, -1, 2, -2) for x in (0, 0.7, -0.7, 1.
 class RealmExtras(Extras):
     """The title, compass and scale bar share a band above the map, so that they hide no plot."""
 
+    _cost_of_empty_plots = 3  # They have numbers too.
+
     def frame_around(self) -> Rectangle:
         above = 5 * self._size if self._shown & {TITLE, COMPASS, SCALE_BAR} else 0
         frame = super().frame_around()
         return frame._replace(top=self._area.top - above, bottom=frame.bottom + 0.6 * self._size * bool(self._rows))
+
+    def _widest_title(self, frame: Rectangle) -> float:
+        """In the middle of the band, it leaves room for the scale bar."""
+        caption, bar, _ = self._scale()
+        beside = max(bar, 0.9 * self._size * self._measure(caption, False)) + 2.6 * self._size
+        return max(0.2 * frame.width, frame.width - 2 * beside) if SCALE_BAR in self._shown else 0.7 * frame.width
 
     def _scale(self) -> tuple[str, float, int]:
         drawing, plots = self._map.drawing, round_length(11 * self._size)

@@ -83,7 +83,7 @@ class _Country:
         self._step = step = ceil(max(land.right - land.left, land.bottom - land.top, 1) / MOST_STEPS_ACROSS)
         part = np.s_[self._top : land.bottom + _MARGIN * step : step, self._left : land.right + _MARGIN * step : step]
         zones, inside = zone_map.grid[part], whole.inside[part]
-        self._width = zones.shape[1]
+        self._width: int = zones.shape[1]
         shape = replace(whole, width=self._width, height=len(zones), is_hexagon=False)
         look_numbers = np.full(ID_RANGE, LOOKS.index(WATER if zone_map.drawing.has_sea else PLAIN))
         look_numbers[list(looks)] = [LOOKS.index(look) for look in looks.values()]

@@ -127,3 +127,10 @@ def test_a_map_with_next_to_no_land_is_drawn(plots, surround):
     scene = build_scene(replace(zone_map, drawing=Drawing(REALM, surround=surround, has_river=True)), measure)
     assert bool(detail(scene, "settlements", 40).figures) == bool(plots)
     assert detail(scene, "numbers", 40).texts
+
+
+@pytest.mark.parametrize("title", ["Ay", "Chipping Claywick", "The Marches of the Seven Drowned Kings"])
+def test_the_title_compass_and_scale_bar_hide_no_plot(title):
+    scene = build_scene(written(hex_realm(), title=title), measure)
+    texts = [text for layer in scene.layers if layer.name in ("title", "compass", "scale_bar") for text in layer.texts]
+    assert [text.box.bottom < 0 for text in texts] == [True] * 3
