@@ -43,6 +43,19 @@ ODD_ONES = {
         32, 100, "scattered", tuple(replace(zone_type, total_max_size=999) for zone_type in EVERY_LOOK)
     ),
     "scattered": MapSettings(layout="scattered"),
+    "among farms": MapSettings(
+        32,
+        100,
+        height=36,
+        grid="hex",
+        types=(
+            ZoneType("Capital", 1, 1, 12, 12, place="centre"),
+            ZoneType("Farmland", 4, 5, 40, 160, place="beside:Capital"),
+            ZoneType("Forest", 6, 8, 70, 380, place="beside:Farmland"),
+            ZoneType("Lake", 1, 2, 30, 45, place="beside:Farmland"),
+            ZoneType("Mountains", 4, 5, 50, 190, place="edge"),
+        ),
+    ),
     "32 types": MapSettings(
         48, types=tuple(ZoneType(f"{EVERY_LOOK[n % 7].name} {n}", 1, 2, 30, 50) for n in range(32))
     ),
