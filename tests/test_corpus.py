@@ -32,6 +32,7 @@ from engine.zones.editing.town import with_town
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.presets import load_presets
 from engine.zones.growth.generate import generate_around, growth_order
+from engine.zones.looks import with_english_guesses
 from tests.engine.storage.restoring import restored
 from tests.support import FIXTURES
 
@@ -70,7 +71,8 @@ def test_each_seed_and_code_gives_its_map():
         assert map_digest(zone_map) == case["map"], case
         assert digest(growth_order(zone_map).tolist()) == case["order"], case
         assert map_digest(regrown) == case["regrown"], case
-        assert read_map_code(case["code"]) == (settings, case["seed"])
+        # An old code's "Río" keeps the plain look that it had.
+        assert read_map_code(case["code"]) == (with_english_guesses(settings), case["seed"])
         assert read_map_code(map_code(zone_map)) == (settings, case["seed"])
 
 
