@@ -66,7 +66,7 @@ def test_each_choice_of_the_strip_changes_the_picture_and_is_remembered(launch):
         assert seen(view) != before
     user.window.close()
     assert launch().map.drawing == Drawing(
-        "town", "ink", "countryside", True, True, True, Drawing().extras - {"compass"}
+        "town", "ink", "countryside", has_wall=True, has_river=True, in_feet=True, extras=Drawing().extras - {"compass"}
     )
 
 
