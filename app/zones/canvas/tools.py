@@ -15,7 +15,7 @@ from app.widgets.theme import theme_colour
 from app.zones.document.zone_commands import Target
 from app.zones.pictures.art import MapArt
 from engine.zones.settings import ZoneType
-from engine.zones.town_model import MEDIEVAL
+from engine.zones.town_model import MEDIEVAL, MODERN
 
 SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "pin"
 LANDMARK, DRAW_STREET, DRAW_RIVER, MOVE_GATE, REMOVE = "landmark", "street", "river", "wall", "delete"
@@ -136,7 +136,8 @@ class HandTools(QWidget):
 
     def show_town_tools(self, is_shown: bool, era: str) -> None:
         self.town_row.setVisible(is_shown)
-        if (not is_shown and self.tool in _TOWN_TOOLS) or (era != self._era and self.tool == LANDMARK):
+        self.buttons[MOVE_GATE].setVisible(era != MODERN)
+        if (not is_shown and self.tool in _TOWN_TOOLS) or (era != self._era and self.tool in (LANDMARK, MOVE_GATE)):
             self.take(SELECT)
         self._era = era
 

@@ -30,6 +30,7 @@ def test_a_modern_district_with_spanish_names_takes_two_choices_and_undoes(user,
     assert shown(styles) == ["Era", "Names", "Wall", "River"]
     user.choose(styles.era, "Modern")
     assert shown(styles) == ["Era", "Names", "River"]
+    assert not user.zones.canvas.tools.buttons["wall"].isVisible()
     assert (styles.names.currentText(), styles.theme.currentText()) == ("Modern names", "Daylight")
     modern = user.map
     user.choose(styles.names, names)
