@@ -29,6 +29,7 @@ _PATH = 0.11
 _VERGE = 0.9
 # A grove stands where its noise is above this.
 _GROVE = 0.53
+_OUT_OF_SIGHT = 3
 
 
 class Woods(District):
@@ -58,13 +59,16 @@ class Woods(District):
 def _park(view: TownView) -> Any:
     """The woods, and whatever lies between them and the nearest streets."""
     woods, either = (shapely.union_all(shapely.make_valid(view.terrain.ground(WOODS, *more))) for more in ((), BUILT))
-    blocks = shapely.union_all(shapely.buffer(view.blocks(None), 0.01, join_style="mitre"))
-    return (woods.buffer(1.5, quad_segs=3) & either & view.dry) - blocks
+    # What is just out of sight shapes the paths that are in it.
+    shapes, window = view.shapes, view.box.buffer(_OUT_OF_SIGHT, join_style="mitre")
+    blocks = shapely.buffer(shapes.blocks[shapely.intersects(window, shapes.blocks)], 0.01, join_style="mitre")
+    dry = shapes.waters.dry if view.town.is_island else window - shapes.waters.water - shapes.waters.river
+    return (woods.buffer(1.5, quad_segs=3) & either & dry) - shapely.union_all(blocks)
 
 
 def _lattice(view: TownView) -> tuple[Numbers, Numbers, Points]:
     """Where noise is sampled. Its points are the same whatever the frame."""
-    step, (left, top, right, bottom) = 0.35 * view.grain**2, view.frame
+    step, (left, top, right, bottom) = 0.35 * view.grain**2, view.terrain.frame
     xs, ys = (np.arange(np.floor(low / step), high / step + 2) * step for low, high in ((left, right), (top, bottom)))
     return xs, ys, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
