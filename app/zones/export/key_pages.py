@@ -187,7 +187,7 @@ def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: P
         where = f" in {zone_map.names[zone_id]}" if zone_id else ""
         where += f" ({zone_id})" if zone_id and export.is_plots else ""
         # Any building is a house until it is given a use, though it may hold a cellar or a den.
-        kind = PLACE if each.use == HOUSE else each.use or MARKER
+        kind = PLACE if each.use == HOUSE else each.use_in_words or MARKER
         detail = f"{kind.capitalize()}{where}, {'secret' if each.is_secret else 'public'}"
         heading = "" if index or not is_private else "Places and markers"
         yield entry(heading, each if each in pinned else "•", each.name, detail if is_private else "", each.note)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from engine.zones.appearance import TOWN
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.grid.shape import Point
-from engine.zones.town_model import HALL, INN, KEEP, MILL, SHOP, SMITHY, TEMPLE, USES, Building
+from engine.zones.town_model import CAFE, HALL, INN, KEEP, MILL, SHOP, SMITHY, TEMPLE, USES, Building
 from engine.zones.zone_map import ZoneMap
 
 _USES_IN_ORDER = list(dict.fromkeys((KEEP, TEMPLE, HALL, INN, SHOP, SMITHY, MILL, *USES)))
+_MODERN_WORDS = {INN: "bar", TEMPLE: "church", CAFE: "café"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class KeyEntry:
     is_secret: bool
     spot: Point  # in map coordinates
     is_modern: bool = False
+
+    @property
+    def use_in_words(self) -> str:
+        return _MODERN_WORDS.get(self.use, self.use) if self.is_modern else self.use
 
     @property
     def stands_out(self) -> bool:
