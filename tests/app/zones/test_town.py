@@ -256,6 +256,17 @@ def test_a_landmark_is_placed_ready_to_be_named_and_a_refusal_opens_no_dialog(to
 
 
 @pytest.mark.slow
+def test_a_modern_town_offers_its_own_landmarks(town):
+    canvas = town.zones.canvas
+    town.pick(canvas.tools.landmark_menu, "Keep")
+    town.choose(canvas.styles.era, "Modern")
+    sharp(town)
+    assert (town.map.town.era, town.map.drawing.theme, canvas.tools.tool) == ("modern", "daylight", "pointer")
+    town.pick(canvas.tools.landmark_menu, "School")
+    assert canvas.tools.landmark_use == "school"
+
+
+@pytest.mark.slow
 def test_a_street_is_drawn_and_removed_and_the_river_is_drawn(town):
     canvas, first = town.zones.canvas, town.map.town
     at = canvas.view.mapFromScene
