@@ -13,6 +13,7 @@ from engine.zones.drawing.geometry import (
     turned,
 )
 from engine.zones.drawing.scene import Fill, Polygons, Stroke
+from engine.zones.drawing.themes import mixed
 from engine.zones.town.view import OUTLINE, STREETS, YARDS, Drawn, TownView, by_colour, long_ways, scenery
 from engine.zones.town_model import PIER, ROAD
 
@@ -24,7 +25,10 @@ _CENTRE_LINE = (7, 8)
 def kerbs(view: TownView) -> Drawn:
     shapes = view.shapes
     shown = view.in_sight(shapes.street_lines) & ~shapes.streets_of(PIER)
-    yield STREETS, Fill(shapes.street_surfaces(1.2 * OUTLINE * view.grain, shown), view.theme.kerb)
+    theme, is_avenue, rim = view.theme, shapes.streets_of(ROAD), 1.2 * OUTLINE * view.grain
+    yield STREETS, Fill(shapes.street_surfaces(rim, shown & ~is_avenue), theme.kerb)
+    # It is darker, since in black and white an avenue is as grey as the roofs.
+    yield STREETS, Fill(shapes.street_surfaces(1.3 * rim, shown & is_avenue), mixed(theme.avenue, theme.shadow, 0.55))
 
 
 def carriageways(view: TownView) -> Drawn:
