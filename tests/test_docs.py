@@ -10,6 +10,8 @@ from app.main import main
 from app.window.manual import MANUAL_PAGES
 from app.window.menus import MENUS
 from engine import load_board, load_profile
+from engine.files.folders import user_folders
+from engine.files.writing import make_folder
 from tests.retake_pictures import PICTURES, README_WIDTH, WIDTH
 from tests.support import ROOT
 
@@ -30,6 +32,9 @@ def test_the_example_runs(language, text, tmp_path, monkeypatch, qapp):
         assert {main(shlex.split(line.removeprefix("$ groundplan "))) for line in text.splitlines()} == {0}
     elif language == "python":
         exec(text, {})
+    elif language == "names":
+        path.rename(make_folder(user_folders().names) / "Example.txt")
+        assert main(["map", "--preset", "Hamlet", "--names", "example"]) == 0
     elif language == "game":
         assert load_board(path).notes == ()
     else:
