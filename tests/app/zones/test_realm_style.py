@@ -20,3 +20,4 @@ def test_hex_realm_opens_as_a_realm_whose_scale_can_be_set(user, length):
     assert user.map.drawing.plot_length == length
     user.act("back")
     assert (user.map.drawing.in_kilometres, styles.length_unit.currentText()) == (False, "miles a plot")
+    assert user.window.minimumSizeHint().width() <= 960
