@@ -128,9 +128,11 @@ class _Patch:
             self.zones[~self.is_on_map] = 0
         self._shape = replace(whole, width=right - left, height=bottom - top, is_hexagon=False)
 
-    def outline_of(self, plots: Mask) -> Shapes:
+    def outline_of(self, plots: Mask, width: float) -> Points:
+        """The corners of a thin box along each side, which Qt fills sooner than it strokes a line."""
         ends = self._shape.borders(plots.astype(np.uint16), no_progress)[:, 1:].reshape(-1, 2, 2)
-        return lines(ends + self.centres[0, 0] - self._shape.centre((0, 0)))
+        sides = Boxes.between(ends + self.centres[0, 0] - self._shape.centre((0, 0)), 0.4 * width)
+        return sides.grown(0.3 * width).corners
 
 
 class _Realm:
@@ -187,10 +189,10 @@ class _Realm:
             figures.append(Stroke(lines(centres + half), theme.ink, width, opacity))
         else:
             figures.append(Polygons(centres + pen_line(half, width), theme.ink, opacity))
-        figures.append(Stroke(patch.outline_of(patch.is_on_map), theme.ink, 0.035, 0.7))
+        figures.append(Polygons(patch.outline_of(patch.is_on_map, 0.035), theme.ink, 0.7))
         is_water = self._is_water[grounds]
         if is_water.any():
-            figures.append(Stroke(patch.outline_of(~is_water), theme.water_ink, 0.05))
+            figures.append(Polygons(patch.outline_of(~is_water, 0.05), theme.water_ink))
         return Layer("", tuple(figures))
 
     def symbols(self, part: Rectangle, cell: float) -> Layer:
