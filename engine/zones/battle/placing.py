@@ -13,7 +13,8 @@ from engine.zones.town.shapes import path_lines, points_of
 from engine.zones.town_model import Town
 
 # In squares: the least size, the room around the building and its street, and how far off that street may be.
-_COLUMNS, _ROWS, _MARGIN, _FURTHEST_STREET = 30, 24, 5, 30
+# The least size fills eight sheets of A4 or Letter.
+_COLUMNS, _ROWS, _MARGIN, _FURTHEST_STREET = 28, 20, 5, 30
 
 
 def check_has_houses(town: Town) -> None:
