@@ -72,7 +72,7 @@ class ItemEditor(QWidget):
             button("Print…", "A mat at one inch a square", lambda: preview(self._item[1], is_print=True)),
             button("Remove", "Take its frame off the map (Delete)", lambda: remove(self._item)),
         )
-        return panel(column(label("Drag the frame to move it, or a corner to resize it.", "soft", wrap=True), buttons))
+        return panel(column(label("Drag to move it, or a corner to resize it.", "soft", wrap=True), buttons))
 
     def _set_secret(self, is_secret: bool, *_: object) -> None:
         ItemCommands(self._document).change(self._item, is_secret=is_secret)

@@ -92,6 +92,7 @@ class HandTools(QWidget):
         open_at_once(self.buttons[LANDMARK], self.landmark_menu)
         tip = "Build another town on the same zones. Undo brings this one back."
         self.rebuild_button = icon_button("dice", "Rebuild the town", tip, self.rebuild_asked.emit, with_text=True)
+        self.rebuild_button.setText("Rebuild")
         town_buttons = (self.buttons[tool] for tool in _TOWN_TOOLS)
         self.town_row = _ShrinkingRow(*town_buttons, STRETCH, self.rebuild_button, plainest=self.buttons[REMOVE])
         self.town_row.hide()

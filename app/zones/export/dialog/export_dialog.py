@@ -21,7 +21,6 @@ from app.widgets.controls import (
     described,
     icon_button,
     label,
-    labelled,
     order_tabs,
     panel,
     row,
@@ -119,7 +118,7 @@ class ExportDialog(Dialog):
         self.maps = combo_box("Map", "The whole town, or one of its battle maps", choices)
         self.maps.setCurrentIndex(0 if self._battle_map is None else self._battle_map + 1)
         self.maps.activated.connect(self._choose_map)
-        made = panel(labelled("Map", self.maps))
+        made = panel(column(label("Map", buddy=self.maps), self.maps, spacing=3))
         if not battle_maps:
             made.hide()
         return made
