@@ -18,7 +18,8 @@ class BattlePicture(MapPicture):
     """One thread at a time may paint it."""
 
     is_clear, cells = False, "squares"
-    strip_pixels = 4_000_000
+    # Qt holds Python's lock while it fills a shape, so larger strips would hold up the window.
+    strip_pixels = 1_500_000
 
     def __init__(self, export: MapExport, progress: Progress) -> None:
         self.scene = export_battle_scene(export, portion(progress, 0, 0.85))

@@ -27,11 +27,12 @@ from engine.zones.battle.saved import in_squares
 from engine.zones.grid.shape import Point
 from engine.zones.grid.zone_ids import PlotBlock
 
-_SIDE = 1100  # pixels
+# In pixels. A battle map has no small lettering, and is slower to paint.
+_SIDE, _BATTLE_SIDE = 1100, 800
 _MOST_TILES_ACROSS = 64
 _WALL_COLOUR, _DOOR_COLOUR, _WINDOW_COLOUR = "#d81b60", "#00a63e", "#0b5cff"
 _CUT_COLOUR = "#0b5cff"
-_PAGE_BADGE = 40  # pixels
+_PAGE_BADGE = 30  # pixels
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def build_preview(purpose: Purpose, export: MapExport, progress: Progress) -> Ex
         return _tiles(export, progress)
     raster = map_raster(export, progress)
     description = _pixels(raster.size) if purpose.format is not SVG else "Sharp at any size"
-    image = raster.within(_SIDE).image(progress)
+    image = raster.within(_side(export)).image(progress)
     if purpose.format is SVG or not (tabletop := tabletop_of(export)):
         return ExportPreview(image, description)
     grid = table_grid(export, tabletop)
@@ -66,21 +67,25 @@ def page_preview(pages: Pages, page: int, _progress: Progress) -> ExportPreview:
     return ExportPreview(page_image(pages, page, _SIDE), counted(pages.count, "page"), pages=pages)
 
 
+def _side(export: MapExport) -> int:
+    return _BATTLE_SIDE if export.options.area else _SIDE
+
+
 def _pixels(size: tuple[int, int]) -> str:
     return f"{size[0]:,} × {size[1]:,} pixels"
 
 
 def _with_walls(export: MapExport, progress: Progress) -> ExportPreview:
     vtt = map_vtt(export, progress)
-    small = vtt.raster.within(_SIDE)
+    small = vtt.raster.within(_side(export))
     image, scale = small.image(progress), small.cell / vtt.grid.squares
     description = f"{vtt.grid}\n{vtt.grid.scale}\n{_pixels(vtt.raster.size)}"
     if vtt.walls:
         kinds: list[tuple[Iterable[Iterable[Point]], str, int]] = [(vtt.walls.lines, _WALL_COLOUR, 2)]
         description += ". Walls are shown in red"
         if battle := vtt.battle:
-            kinds += [(battle.objects, _WALL_COLOUR, 2), (battle.doors, _DOOR_COLOUR, 5)]
-            kinds += [(battle.windows, _WINDOW_COLOUR, 5)]
+            kinds += [(battle.objects, _WALL_COLOUR, 2), (battle.doors, _DOOR_COLOUR, 4)]
+            kinds += [(battle.windows, _WINDOW_COLOUR, 4)]
             description += ", doors in green and windows in blue"
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -95,7 +100,7 @@ def _with_walls(export: MapExport, progress: Progress) -> ExportPreview:
 def _mat(export: MapExport, progress: Progress) -> ExportPreview:
     """The whole battle map with its pages marked, since any one page shows too little of it."""
     picture = BattlePicture(export, progress)
-    pages, cell = mat_pages(export, picture), picture.cell_to_fit(_SIDE)
+    pages, cell = mat_pages(export, picture), picture.cell_to_fit(_BATTLE_SIDE)
     image = Raster(picture, cell).image(progress)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
