@@ -34,6 +34,8 @@ PLAZA = "plaza"
 
 # Between a street's edge and a wall, and between a block's outline and its ground.
 _KERB, _INSET = 0.035, 0.135
+# A modern pavement is as wide as a square of a battle map.
+_PAVEMENT = 0.075
 # A door is on a street if it is this close to its edge.
 _DOORSTEP = 0.11
 SMALLEST_HOUSE, NARROWEST_HOUSE = 0.075, 0.2
@@ -131,9 +133,10 @@ class Sites:
         outlines = shapely.make_valid(path_polygons([block.outline for block in blocks]))
         grounds = np.asarray(shapely.buffer(outlines, -_INSET, join_style="mitre", mitre_limit=2), object)
         # The inset is enough for a lane. Wider streets take more.
-        own, streets = close_pairs(grounds, self._tree, _KERB - 0.003, self._widths)
+        kerb = _PAVEMENT if self.shapes.town.is_modern else _KERB
+        own, streets = close_pairs(grounds, self._tree, kerb - 0.003, self._widths)
         nearby = shapely.intersection(self._lines[streets], grown_bounds(grounds[own], 0.6))
-        reach = self._widths[streets] / 2 + _KERB
+        reach = self._widths[streets] / 2 + kerb
         _cut_out(grounds, own, shapely.buffer(nearby, reach, cap_style="square", join_style="mitre"))
         if len(standing := self._standing(grounds)):
             own, others = shapely.STRtree(standing).query(grounds, "intersects")
