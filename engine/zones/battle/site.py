@@ -197,7 +197,10 @@ class Site:
         if not len(shapes := self.nearby(figure.shapes)):
             return []
         if isinstance(figure, Fill):
-            return [replace(figure, shapes=areas_of(shapely.make_valid(shapes) & self.window))]
+            shapes = shapely.make_valid(shapes)
+            if figure.colour == self.theme.yard and not self.town.is_modern:  # Feet wear a yard's sharp corners away.
+                shapes = shapely.buffer(shapely.buffer(shapes, -0.9), 0.9, quad_segs=4)
+            return [replace(figure, shapes=areas_of(shapes & self.window))]
         is_pen = figure.width < 2.3 * OUTLINE
         width = figure.width / SQUARE * (_THINNING if is_pen else 1)
         if figure.dashes:  # A cut would move them.
