@@ -19,7 +19,11 @@ _SEAM = QColor(31, 39, 51, 80)
 # Light, so that the coast also shows on a dark window.
 _SHORE = QColor("#e8e2d0")
 _EMPTY_PALENESS = 0.55
-_NAME_SIZE, _NAME_DROP = 8, QPointF(0, 0.37 * PLOT)
+# Names grow with the board, so that they can be read while all of it is in sight.
+_SMALLEST_NAME, _LARGEST_NAME, _NAMES_DOWN_A_BOARD = 9, 19, 48
+# From a plot's centre: down to the foot of its name, clear of a group's band, and to the ends of its tokens.
+_NAME_FOOT, _TOKENS_TOP, _TOKENS_FOOT = 0.33 * PLOT, -0.46 * PLOT, 0.33 * PLOT
+_CAPITAL = 0.72  # of a font's size
 _FIGURE_SIZE = 24
 _LEAST_LETTERS = 6.5  # pixels
 _TINY_PLOT = 28  # pixels; a token then takes all of it
@@ -31,6 +35,8 @@ class PlotPainter:
     def __init__(self, layout: BoardLayout) -> None:
         self._layout = layout
         self._names = {code: place.caption for code, place in layout.places.items()}
+        height = max(layout.bounds.height(), layout.bounds.width() / 1.5)
+        self._name_size = min(_LARGEST_NAME, max(_SMALLEST_NAME, height / _NAMES_DOWN_A_BOARD))
 
     def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[tuple[str, int]] = ()) -> None:
         places, fills = self._in_sight(painter), region_fills(self._layout.game)
@@ -46,19 +52,20 @@ class PlotPainter:
                 on_plots.setdefault((pile, laid), []).append(place)
         self._paint_plots(painter, places, colours)
         are_copied = len(places) > _MOST_DRAWN_SINGLY and painter.paintEngine().type() == QPaintEngine.Type.Raster
+        is_named = self._name_size * _scale(painter) >= _LEAST_LETTERS
+        is_tiny = PLOT * _scale(painter) < _TINY_PLOT and not is_named
+        room = _room_above_name(self._name_size) if is_named else square(QPointF(), PLOT)
         for (pile, laid), alike in on_plots.items():
-            paint = partial(
-                paint_on_plot, pile=pile, types=types, laid=laid, is_tiny=PLOT * _scale(painter) < _TINY_PLOT
-            )
+            paint = partial(paint_on_plot, pile=pile, types=types, laid=laid, is_tiny=is_tiny)
             paint_one = copier(paint, PLOT * _scale(painter)) if are_copied else paint
             for place in alike:
-                paint_one(painter, place.label)
-        _write(painter, places, self._names, colours, _NAME_SIZE, _NAME_DROP)
+                paint_one(painter, room.translated(place.anchor))
+        _write(painter, places, self._names, colours, self._name_size, _name_drop(self._name_size))
 
     def paint_figures(self, painter: QPainter, colours: Mapping[str, str], figures: Mapping[str, str]) -> None:
         self._paint_plots(painter, places := self._in_sight(painter), colours)
         _write(painter, places, figures, colours, _FIGURE_SIZE, QPointF())
-        _write(painter, places, self._names, colours, _NAME_SIZE, _NAME_DROP)
+        _write(painter, places, self._names, colours, _SMALLEST_NAME, _name_drop(_SMALLEST_NAME))
 
     def _in_sight(self, painter: QPainter) -> list[Place]:
         sight = painter.worldTransform().inverted()[0].mapRect(QRectF(painter.viewport()))
@@ -87,6 +94,16 @@ class PlotPainter:
         for pen in (*pens, QPen(QColor(INK), line, j=round_join)):
             for edge in edges:
                 painter.strokePath(edge, pen)
+
+
+def _name_drop(size: float) -> QPointF:
+    return QPointF(0, _NAME_FOOT - _CAPITAL * size / 2)
+
+
+def _room_above_name(size: float) -> QRectF:
+    """The box for a plot's tokens, about its centre."""
+    share = (_NAME_FOOT - _CAPITAL * size - _TOKENS_TOP) / (_TOKENS_FOOT - _TOKENS_TOP)
+    return square(QPointF(0, _TOKENS_TOP * (1 - share)), share * PLOT)
 
 
 def _scale(painter: QPainter) -> float:
