@@ -163,6 +163,7 @@ class GameDraft:
     players: int = 0
     rules: tuple[DraftRule, ...] = ()
     last_key: int = field(default=0, compare=False)
+    top_left: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, game: Game, order: Sequence[str] = ()) -> "GameDraft":
@@ -198,6 +199,7 @@ class GameDraft:
             game.limit_codes,
             game.players,
             last_key=len(keys) + len(game.types),
+            top_left=look.top_left,
         )
         places = {row.code: place for place, row in enumerate(draft.rows)}
         for rule in game.rules:

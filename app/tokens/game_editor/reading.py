@@ -156,6 +156,7 @@ def _look(draft: GameDraft, game: Game, rows: Mapping[str, int], usual_colours: 
         draft.picture,
         tuple((code, row.spot) for code, row in regions if row.spot),
         tuple((code, row.border) for code, row in regions if row.border),
+        tuple(code for code in draft.top_left if code in rows),
     )
 
 

@@ -22,7 +22,7 @@ Pairs = NDArray[np.intp]
 # More could not be read, and would take many seconds to arrange.
 MOST_REGIONS = 400
 
-_SHAPE = 1.85  # width over height
+_SHAPE = 1.5  # width over height, as the room for a board is on a laptop
 _GAP = 14
 _COVERED = 0.52  # by the cards and their gaps
 _BETWEEN_GROUPS = 2.4  # the length of such a line, where others have 1
@@ -44,6 +44,8 @@ def network_layout(game: Game) -> BoardLayout:
     links = tuple((index[first], index[second]) for first, second in pairs)
     groups = tuple(game.groups.index(region.groups[0]) if region.groups else -1 for region in game.regions)
     centres = _arranged(sizes, links, groups)
+    if first_rows := [index[code] for code in game.look.top_left if code in index]:
+        centres = centres * np.where(centres[first_rows].mean(axis=0) > centres.mean(axis=0), -1, 1)
     for card, (x, y) in zip(cards, centres.tolist(), strict=True):
         card.move_to(x - card.box.width() / 2, y - card.box.height() / 2)
         card.anchor = QPointF(x, y)

@@ -34,3 +34,5 @@ class GameLook:
     # For ZONE_MAP: each region's border on the picture, filled by the even-odd rule.
     # For PLOTS: one ring each, with the same scale across and down.
     borders: tuple[tuple[str, tuple[Ring, ...]], ...] = field(default=(), repr=False)
+    # The codes of a table's first rows. Tables tend to start in the north-west, so a network has these at its top left.
+    top_left: tuple[str, ...] = field(default=(), compare=False)

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from math import ceil
 from pathlib import Path
 
 from engine.errors import FileError
@@ -75,7 +76,8 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
         neighbours.read(region, table.rows[reader.rows[region.code] + 1].get(NEIGHBOURS, ""))
     # Only notes, since a table may name neighbours beyond the board, such as Canada.
     notes += neighbours.slips()
-    look = GameLook(region_colours=reader.own_colours())
+    in_rows = sorted((region.code for region in regions), key=reader.rows.__getitem__) if neighbours.pairs() else []
+    look = GameLook(region_colours=reader.own_colours(), top_left=tuple(in_rows[: ceil(len(in_rows) / 5)]))
     words = Words() if is_usa(regions) else _words_of(table.titles)
     game = Game(
         regions, source, tuple(dict.fromkeys(notes)), words=words, look=look, neighbour_pairs=neighbours.pairs()

@@ -103,6 +103,7 @@ class GameFile(Struct, kw_only=True):
     groups: Annotated[tuple[GroupEntry, ...], rule(title="The groups", each="Group", most=MAX_GROUPS)] = ()
     limits: Annotated[tuple[Code, ...], rule(title="The limits", each="Limit", most=MAX_SPACES)] | None = None
     drawing: Annotated[str, rule(title="The drawing", choices=("", *DRAWINGS))] = ""
+    top_left: Annotated[tuple[Code, ...], rule(title="The top left", each="Code", most=MAX_SPACES)] = ()
     regions: Annotated[list[RegionEntry], rule(title="The regions", each="Region", most=MAX_SPACES)]
     picture: str | None = None  # in base64
 
@@ -122,6 +123,7 @@ def game_to_json(game: Game, *, with_picture: bool = True) -> dict[str, Any]:
         groups=tuple(GroupEntry(name, dict(look.group_colours).get(name)) for name in game.groups),
         limits=game.limit_codes,
         drawing=look.drawing,
+        top_left=look.top_left,
         regions=[
             RegionEntry(
                 **vars(each),
@@ -179,6 +181,7 @@ def _build_game(file: GameFile, picture: GamePicture | None) -> Game:
         picture=picture,
         spots=tuple((each.code, each.spot) for each in by_code if each.spot),
         borders=tuple((each.code, each.border) for each in by_code if each.border is not None),
+        top_left=file.top_left,
     )
     return Game(
         regions=msgspec.convert(file.regions, tuple[Region, ...], from_attributes=True),
@@ -239,7 +242,8 @@ def _token_types(entries: list[TypeEntry]) -> tuple[TokenType, ...]:
         usual = new_type(entry.many, types, (each.many for each in entries))
         count = usual.count if entry.count is None else entry.count
         token = TokenType(entry.noun(), entry.colour or usual.colour, entry.icon or usual.icon, count, entry.value)
-        types.append(replace(token, text=entry.text, fills=entry.fills, is_on_top=entry.layer == 2, is_bare=entry.bare))
+        text = entry.text or ("" if entry.icon else usual.text)
+        types.append(replace(token, text=text, fills=entry.fills, is_on_top=entry.layer == 2, is_bare=entry.bare))
     return tuple(types)
 
 

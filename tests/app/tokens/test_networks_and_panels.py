@@ -11,6 +11,8 @@ from app.tokens.board.view import BoardView
 from app.tokens.pictures import network
 from app.tokens.pictures.layout import board_layout
 from engine.tokens.games.appearance import CARDS
+from engine.tokens.games.board_csv import parse_board
+from engine.tokens.games.game_json import game_as_stored, game_to_json
 from tests.app.tokens.games import game
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -94,3 +96,15 @@ def test_a_click_on_a_groups_name_reports_the_group_and_selects_nothing(qtbot):
     with qtbot.assertNotEmitted(view.clicked), qtbot.waitSignal(view.group_clicked) as heard:
         qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=point)
     assert heard.args == ["Sea 2", view.viewport().mapToGlobal(point)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tables_first_rows_are_at_the_top_left_also_once_it_is_stored(order):
+    rows = [
+        f"Town {n},Land,{f'Town {n + 1}' if n % 4 < 3 else ''};{f'Town {n + 4}' if n < 8 else ''}" for n in range(12)
+    ]
+    board = parse_board("\n".join(["Name,Group,Neighbours", *rows[::order]]), "towns.csv")
+    stored = game_as_stored(game_to_json(board), None)
+    at = {place.region.name: place.anchor for place in network.network_layout(stored).places.values()}
+    first, last = (at[name] for name in ("Town 0", "Town 11")[::order])
+    assert (first.x() < last.x(), first.y() < last.y()) == (True, True)
