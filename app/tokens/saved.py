@@ -64,7 +64,7 @@ class SaveDialog(Dialog):
         entry = document.saved_entry
         super().__init__(parent, "Update this set-up" if entry else "Save this set-up")
         self._document, self._shown = document, shown
-        name = document.setup_name or f"{shown.dealt.settings.game.name} night"
+        name = document.setup_name or f"{shown.dealt.settings.game.title} night"
         self.name = described(QLineEdit(name, maxLength=MAX_NAME_LENGTH), "Name", "What the list calls this set-up")
         report_cut_text(self.name)
         self.notes = described(QPlainTextEdit(tabChangesFocus=True), "Notes", "They are printed on the set-up sheet")

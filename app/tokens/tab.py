@@ -247,7 +247,7 @@ class TokensTab(DocumentTab[DealDocument]):
     def _offer_fixes(self, error: GroundplanError) -> None:
         if isinstance(error, ImpossibleRequestError):
             fixes = [(fix.label, partial(self.document.use_settings, fix.settings)) for fix in error.fixes]
-            title = "No board was found" if isinstance(error, UndecidedRequestError) else "No board fits these settings"
+            title = "No deal was found" if isinstance(error, UndecidedRequestError) else "No deal fits these settings"
             tell(self, title, f"{error.cause}\n\nAny of these works:", fixes)
         else:
             tell(self, "These settings cannot work", error)
@@ -259,4 +259,4 @@ class TokensTab(DocumentTab[DealDocument]):
 
 def _file_name(settings: DealSettings, ending: str) -> str:
     name = f"{settings.profile.name} {ending}"
-    return name if settings.game == usa_game() else f"{settings.game.name} {name}"
+    return name if settings.game == usa_game() else f"{settings.game.title} {name}"

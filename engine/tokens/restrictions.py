@@ -129,7 +129,8 @@ def rule_in_words(settings: DealSettings, rule: Rule) -> str:
             return f"{rule.amount(settings.noun_of(rule))}{each} in {place}"
         case Apart():
             nouns = [settings.types[index].noun for index in settings.indexes_of(rule.tokens)]
-            tokens = f"of {listed(f'“{each.many}”' for each in nouns)}" if nouns else f"tokens of one {holder}"
+            names = (f"“{each.many if each.many[:1].isdigit() else each.one}”" for each in nouns)
+            tokens = f"{listed(names, 'or')} tokens" if nouns else f"tokens of one {holder}"
             regions = "neighbouring" if game.spaces == len(game.regions) else "the same or neighbouring"
             return f"no two {nouns[0].plural if len(nouns) == 1 else tokens} lie in {regions} {game.words.region.many}"
         case NoWholeGroup():

@@ -29,6 +29,8 @@ from engine.tokens.profiles.spread_words import spread_words
 from engine.tokens.restrictions import describe_ranges, restrictions_of, rule_in_words
 from engine.tokens.settings import DealSettings
 
+_MOST_TYPES_NAMED = 6
+
 
 def table_titles(types: Sequence[TokenType]) -> dict[int, str]:
     """By type index, in the order of the tables. The USA game lists its mobile homes first."""
@@ -66,7 +68,7 @@ def describe_settings(settings: DealSettings) -> str:
 def describe_request(settings: DealSettings) -> str:
     """All but the profile."""
     words = settings.game.words
-    parts = [settings.counts_in_words]
+    parts = [_counts_in_a_title(settings)]
     if settings.limits:
         parts.append(f"{listed(map(settings.game.called, sorted(settings.limits)))} limited to 1 of each")
     if settings.ranges or settings.rules:
@@ -76,6 +78,19 @@ def describe_request(settings: DealSettings) -> str:
     if settings.game != usa_game():
         parts.append(f"board {settings.game.name}")
     return ", ".join(parts)
+
+
+def _counts_in_a_title(settings: DealSettings) -> str:
+    """A second layer is only counted, as are more types than a title can name."""
+    if settings.players:
+        return settings.counts_in_words
+    dealt = [(settings.types[index], settings.counts[index]) for index in settings.listed_indexes]
+    below = [token.noun.counted(count) for token, count in dealt if not token.is_on_top]
+    on_top = sum(count for token, count in dealt if token.is_on_top)
+    words = listed(below, most=_MOST_TYPES_NAMED)
+    if len(below) > _MOST_TYPES_NAMED:
+        words = f"{counted(sum(settings.counts) - on_top, 'token')} of {len(below)} types"
+    return f"{words}, with {counted(on_top, 'token')} on top" if on_top else words
 
 
 def _ranges_in_a_title(settings: DealSettings) -> str:

@@ -1,5 +1,6 @@
 """A game: its regions with their spaces and groups, its token types, and how it is drawn."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -42,6 +43,11 @@ class Game:
     # Its usual rules, and its usual number of players. With players, a type for each takes the place of `types`.
     rules: tuple[Rule, ...] = ()
     players: int = 0
+
+    @property
+    def title(self) -> str:
+        """To name other things after. A spreadsheet's game is called by its file, whose ending is left out here."""
+        return re.sub(r"(?i)(?<=.)\.(csv|tsv|txt|xlsx|ods)$", "", self.name)
 
     @cached_property
     def by_code(self) -> dict[str, Region]:

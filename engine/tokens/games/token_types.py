@@ -1,5 +1,6 @@
 """A game's token types, and its words for a region and for a group of regions."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -137,7 +138,8 @@ def new_type(name: str, others: Sequence[TokenType], later_names: Iterable[str] 
     claimed = filter(None, (named_colour(each, PIECE_COLOURS) for each in later_names))
     colour = default_colour(name, [*(each.colour for each in others), *claimed])
     icon = next((icon for icon in ICONS if icon not in {each.icon for each in others}), ICONS[0])
-    return TokenType(Noun.of_plural(tidy(name)), colour, icon)
+    number = re.match(rf"[0-9]{{1,{MAX_TEXT_LENGTH}}}(?= |$)", tidy(name))  # "3 cubes" shows a 3.
+    return TokenType(Noun.of_plural(tidy(name)), colour, icon, text=number[0] if number else "")
 
 
 def default_colour(name: str, taken: Iterable[str]) -> str:

@@ -6,16 +6,19 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from app.tokens.pictures import plots
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.legend import board_legend
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.pieces import Pile, piles_of, token_image
 from app.tokens.pictures.places import PLOT
+from app.tokens.pictures.shapes import fitted
 from engine import TokenSettings, load_profile
 from engine.map_game import game_of_plots
 from engine.tokens.deal import Deal
+from engine.tokens.formats.reports import describe_request
 from engine.tokens.games.appearance import CARDS, ZONE_MAP
-from engine.tokens.games.token_types import Noun, TokenType
+from engine.tokens.games.token_types import Noun, TokenType, new_type
 from tests.app.pixels import pixels_of, rgb, share_unlike
 from tests.app.tokens.games import game
 from tests.support import drawn_map
@@ -53,7 +56,7 @@ def test_terrain_fills_its_plot_and_a_disc_lies_on_it(side):
     first, second = (region.code for region in dealt.settings.game.regions[:2])
     dealt = replace(dealt, tokens=({first: 1}, {second: 1}, {second: 1}))
     (colour_at, _), places = painted(dealt), board_layout(dealt.settings.game).places
-    edge, disc = QPointF(0.34 * PLOT, 0), QPointF(0.15 * PLOT, 0.08 * PLOT)
+    edge, disc = QPointF(0.34 * PLOT, 0), QPointF(0.125 * PLOT, 0)
     assert [colour_at(places[code].anchor + edge) for code in (first, second)] == [SAND.colour, WOOD.colour]
     assert [colour_at(places[code].anchor + disc) == DISC.colour for code in (first, second)] == [False, True]
 
@@ -96,3 +99,23 @@ def test_a_region_that_is_no_plot_gets_a_card_below_them():
 def test_the_legend_gives_values_and_the_players():
     assert [entry.label for entry in board_legend(game(), (SAND, WOOD))][:2] == ["Sand", "Wood (worth 2)"]
     assert [entry.label for entry in board_legend(replace(game(), players=2))][:2] == ["Red", "Blue"]
+
+
+def test_a_board_of_13_rows_shows_its_codes_in_a_laptops_window(monkeypatch):
+    layout, written = board_layout(game_of_plots(drawn_map(*["1" * 13] * 13))), []
+    monkeypatch.setattr(plots, "draw_text", lambda _painter, _box, text, *_: written.append(text))
+    image = QImage(600, 400, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.setTransform(fitted(layout.bounds, image.rect().toRectF()))
+        BoardPainter(layout).paint_deal(painter, None)
+    assert sorted(written) == sorted(layout.places)
+
+
+@pytest.mark.parametrize(("name", "text"), [("3 cubes", "3"), ("12", "12"), ("1st army", ""), ("1000 men", "")])
+def test_a_type_whose_name_starts_with_a_number_shows_it(name, text):
+    assert new_type(name, ()).text == text
+
+
+def test_a_title_names_the_first_layer_and_counts_the_second():
+    title = describe_request(dealt_on(game(), {}, {}).settings)
+    assert title == "1 sand and 1 wood, with 1 token on top, board Isles"

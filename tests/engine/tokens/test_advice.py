@@ -128,11 +128,11 @@ LAYERED = replace(
         ),
         (
             DealSettings(RANDOM, LAYERED, rules=[Apart(("six", "eight"))]),
-            "The rule “no two of “eight” and “six” lie in neighbouring districts” cannot be met. "
+            "The rule “no two “eight” or “six” tokens lie in neighbouring districts” cannot be met. "
             "Every deal of 4 Orcs, 2 six and 2 eight breaks it.",
             [
                 "Keep all apart but six",
-                "Lift “no two of “eight” and “six” lie in neighbouring districts”",
+                "Lift “no two “eight” or “six” tokens lie in neighbouring districts”",
                 "Deal 2 Orcs, 1 six and 1 eight",
             ],
         ),
