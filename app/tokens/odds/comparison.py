@@ -43,6 +43,8 @@ class RivalChoice(QWidget):
     def _follow(self) -> None:
         document, counter = self._document, self._document.rival_odds
         names = ["", *document.sources.loaded.offered_profiles(document.rival)] if document.sources.loaded else []
+        if document.form.difference is None:  # The form's own profile would only be compared with itself.
+            names = [name for name in names if name != document.form.profile or name == document.rival]
         texts = {name: name or "No other profile" for name in names}
         show_choices(self.box, texts, document.rival if document.rival in names else "")
         if counter.was_cancelled:

@@ -87,7 +87,7 @@ class OddsMap(QFrame):
             words = "Counting…"
         elif self.counter.odds:
             margin, deals = max((each.odds.margin, each.odds.deals) for each in self._counters if each.odds)
-            words += f". {how_sure(margin, deals)}"
+            words += f". {how_sure(margin, deals)}" if deals else ". The map is counted exactly."
         self.caption.setText(words)
 
     def _follow_sample(self) -> None:

@@ -149,9 +149,9 @@ class Question(QFrame):
             return
         by_profile = list(zip(names, histograms, strict=True))
         self.answer.setText(answer(all_odds[0].settings, self.place, self.type_index, least, by_profile))
-        self.how_sure.setText(
-            how_sure(*max((each.margin(chance_asked(each, least)), each.deals) for each in histograms))
-        )
+        margin, deals = max((each.margin(chance_asked(each, least)), each.deals) for each in histograms)
+        is_unlike_map = deals and not any(each.deals for each in all_odds)
+        self.how_sure.setText(("This answer is sampled. " if is_unlike_map else "") + how_sure(margin, deals))
         self.chart.show_histograms(histograms, least)
         entries = [
             LegendEntry(cut_short(name, _LONGEST_PROFILE), swatch(QColor(colour)))

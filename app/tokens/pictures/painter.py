@@ -105,7 +105,8 @@ class BoardPainter:
         is_small = self.layout.slot * painter.transform().m11() < _LEAST_LETTERED_PIXELS
         is_sketch = is_small and len(self._places) > _MOST_ALWAYS_LETTERED
         self._ground.paint_shades(painter, colours, is_sketch=is_sketch)
-        for code, place in () if is_sketch else self._in_view(painter).items():
+        is_unlettered = is_sketch or (is_small and not figures)  # Codes alone, too small to read, only hide the shades.
+        for code, place in () if is_unlettered else self._in_view(painter).items():
             write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
 
     def paint_vetoes(self, painter: QPainter, marks: Mapping[str, RangeMark]) -> None:

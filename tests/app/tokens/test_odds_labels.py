@@ -1,7 +1,10 @@
-from PySide6.QtGui import QPainter
+import pytest
+from PySide6.QtGui import QImage, QPainter
 
 from app.tokens.pictures import labels
 from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.shapes import fitted
 from engine.tokens.games.board_csv import usa_game
 
 
@@ -11,3 +14,14 @@ def test_a_long_figure_on_a_wide_call_out_is_as_large_as_a_short_one(qapp, monke
     for figure in (".22", "1.09"):
         labels.write_odds(QPainter(), layout.places["NY"], layout.slot, "#6a85cc", figure)
     assert fonts["1.09"] == fonts[".22"]
+
+
+@pytest.mark.parametrize(("width", "has_codes"), [(200, False), (700, True)])
+def test_a_map_without_figures_has_codes_only_where_they_can_be_read(qapp, monkeypatch, width, has_codes):
+    layout, written = board_layout(usa_game()), []
+    monkeypatch.setattr(labels, "_write", lambda _painter, _centre, _height, text, *_: written.append(text))
+    image = QImage(width, width, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.setTransform(fitted(layout.bounds, image.rect().toRectF()))
+        BoardPainter(layout).paint_figures(painter, dict.fromkeys(layout.places, "#6a85cc"), {})
+    assert ("TX" in written) == has_codes

@@ -78,7 +78,7 @@ def test_two_clicks_ask_how_often_hurricane_gets_three_mansions(player, odds):
     QTest.mouseClick(question.chart, LEFT, pos=QPoint(question.chart.width() * spans.index(3) // len(spans) + 9, 20))
     share = counter.odds.histograms.of(Place("Hurricane", True), 0).between(3)
     assert question.answer.text() == f"Hurricane gets 3 mansions or more in {percent(share)} of deals."
-    assert odds.map.caption.text().endswith("Counted exactly, not simulated.")
+    assert odds.map.caption.text().endswith("The map is counted exactly.")
 
     player.choose(question.type_box, "mobile homes")
     assert odds.map.type_tabs.currentIndex() == 1
@@ -116,3 +116,9 @@ def test_sampled_odds_sharpen_only_in_sight_and_can_be_stopped(player, odds):
     assert not jobs.is_busy("odds")
     button.click()
     player.wait(lambda: odds.map.odds.deals >= 400 and not jobs.running)
+
+
+def test_a_profile_is_not_offered_for_comparison_with_itself(player):
+    box = player.tokens.odds.rival.box
+    player.tokens.document.choose_profile("Balanced Random")
+    assert (box.findText("Balanced Random"), box.findText("Fully Random") > 0) == (-1, True)
