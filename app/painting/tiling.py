@@ -52,7 +52,7 @@ def _paint_page(
         "below": (row + 1, column),
     }
     joins = ", ".join(f"{numbers[place]} {side}" for side, place in sides.items() if place in numbers)
-    parts = [f"Page {page + 1} of {len(tiles)}", f"row {row + 1}, column {column + 1}", joins and f"joins {joins}"]
+    parts = [f"Part {page + 1} of {len(tiles)}", f"row {row + 1}, column {column + 1}", joins and f"joins {joins}"]
     footer = "  ·  ".join(filter(None, [*parts, footnote]))
     box = QRectF(MARGIN + 2 * MM, frame.bottom() + _CUT_MARK, paper_dots("A4").width() - 2 * MARGIN, _FOOTER / 2)
     draw_text(painter, box, footer, pixel_font(2.8 * MM))

@@ -27,10 +27,10 @@ def paint_links(
     width = 3 if is_strong else 1.5 * min(1, max(0.4, layout.slot * transform.m11() / _ROOMY_PIXELS))
     with restoring(painter):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if is_strong and layout.links:  # A network's lines run to the middle of its cards, and pass under them.
+        if not layout.has_plots:  # Lines pass under names, and under a network's cards, to whose middles they run.
             free = QRegion(painter.viewport())
-            for code in {code for pair in pairs for code in pair}:
-                free -= QRegion(transform.mapRect(layout.places[code].box).toRect())
+            for place in layout.places.values():
+                free -= QRegion(transform.mapRect(place.box if layout.links else place.label).toRect())
             painter.setClipRegion(free)
         for colour, pen_width in ((_HALO, 2 * width), (_STRONG if is_strong else _PLAIN, width)):
             painter.setPen(QPen(colour, pen_width, c=Qt.PenCapStyle.RoundCap))

@@ -114,7 +114,7 @@ class RegionModel(QAbstractTableModel):
     def _stand_in(self, place: int, row: DraftRow, column: int) -> str:
         """In grey: what an empty cell counts as."""
         if row.label:
-            stand_ins = {CODE: self._codes.get(place, ""), SPACES: "1", COLOUR: "" if self.colour(place) else "…"}
+            stand_ins = {CODE: self._codes.get(place, ""), SPACES: "1", COLOUR: "" if self.colour(place) else "Pick…"}
             return stand_ins.get(column, "")
         return "Type a name" if column == NAME and place == self._session.draft.free_row() else ""
 
