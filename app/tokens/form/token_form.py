@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QScrollArea, QSizePolicy, QWidget
 
 from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
@@ -44,8 +44,22 @@ from engine.tokens.settings import DealSettings
 
 _DESCRIPTION_LINES, _FEWER_LINES = 4, 2
 _MOST_REASONS = 8
+_SPACING = 8
 # In lines of text: what the settings above Generate, and the rules below it, keep where both must scroll.
 _LINES_ABOVE, _LINES_BELOW = 19, 5
+
+
+def _uncut_height(area: QScrollArea, most: int) -> int:
+    """The greatest height, up to `most`, at which the area's edge slices no control, text or banner."""
+    if not (content := area.widget()) or content_height(area) <= most:
+        return content_height(area)
+    whole = (each for each in content.findChildren(QWidget) if isinstance(each, Banner) or not each.layout())
+    spans = [(each.mapTo(content, QPoint()).y(), each.height()) for each in whole if each.isVisibleTo(content)]
+    edge = most
+    for top, height in sorted(spans, reverse=True):
+        if top < edge < top + height:
+            edge = top
+    return edge or most
 
 
 class TokenForm(QFrame):
@@ -96,14 +110,14 @@ class TokenForm(QFrame):
             self._limits_rule,
             self.tokens,
             margin=(12, 12, 12, 0),
-            spacing=8,
+            spacing=_SPACING,
         )
         actions = column(
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
             self._after_deal,
             margin=(12, 0, 12, 0),
-            spacing=8,
+            spacing=_SPACING,
         )
         self._below_layout = column(
             self.problems,
@@ -119,11 +133,11 @@ class TokenForm(QFrame):
             self.file_problems,
             self.other_games,
             margin=(12, 0, 12, 0),
-            spacing=8,
+            spacing=_SPACING,
         )
         foot = column(rule(), self.editor_button, margin=(12, 0, 12, 12))
         self._above, self._below = scrolling(above), scrolling(self._below_layout)
-        layout = column(self._above, actions, self._below, foot, spacing=8, grow=self._below)
+        layout = column(self._above, actions, self._below, foot, spacing=_SPACING, grow=self._below)
         layout.setStretchFactor(self._above, 1000)  # It takes all that `_share_height` allows it.
         set_role(self, "card").setLayout(layout)
         for area in (self._above, self._below):
@@ -142,6 +156,8 @@ class TokenForm(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
             self._share_height()
+        elif event.type() == QEvent.Type.Resize:  # Its text wraps anew, as when a scroll bar comes.
+            QTimer.singleShot(0, self, self._share_height)
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -151,11 +167,17 @@ class TokenForm(QFrame):
     def _share_height(self) -> None:
         for layout in filter(None, (self.layout(), self._below_layout)):
             layout.activate()
-        room, line = self._above.height() + self._below.height(), letter_height(self.font())
+        # Room is held for the buttons that come with the first deal, so that Generate stays where it is.
+        to_come = self._after_deal.sizeHint().height() + _SPACING if self._after_deal.isHidden() else 0
+        room, line = self._above.height() + self._below.height() - to_come, letter_height(self.font())
         kept = min(_LINES_ABOVE * line, room - _LINES_BELOW * line)
         # What stands below the rules in force can wait out of sight.
-        height = min(content_height(self._above), max(kept, room - self.in_force.geometry().bottom() - 1))
-        self._above.setMaximumHeight(max(height, self._above.minimumHeight()))
+        most = max(kept, room - self.in_force.geometry().bottom() - 1)
+        height = max(_uncut_height(self._above, most), self._above.minimumHeight())
+        self._above.setMaximumHeight(height)
+        below = room + to_come - height
+        cut = below - _uncut_height(self._below, below) if content_height(self._below) > below else 0
+        self._below.setViewportMargins(0, 0, 0, cut)
 
     def _fit_description(self, lines: int) -> None:
         self._about.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 4)
