@@ -11,6 +11,7 @@ from app.tokens.board.region_link import LinkedTable, RegionLink
 from app.tokens.board.token_lists import MOST_LISTS, JointList, TokenLists
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.request import names_no_tokens
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend, deal_legend
@@ -38,6 +39,7 @@ from engine.text.phrases import cut_short
 from engine.tokens.counting.dealer import COUNT, SHUFFLE
 from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import describe_settings, empty_title, spread_line
+from engine.tokens.settings import DealSettings
 
 _LONGEST_CODE = 52
 _MOST_OF_NOTES = 180
@@ -74,6 +76,7 @@ class DealPane(QObject):
         self._document = document
         self._shown: DealSnapshot | BoardLayout | None = None
         self._dealt: Deal | None = None
+        self._asked_for: DealSettings | None = None
         self.out_of_date = Banner("warning")
         self.view = BoardView("Board", document.services.jobs, leaves_spare_height=True)
         self.legend, self.empty, self.notes = Legend(), EmptyRegions(), Banner("info")
@@ -136,6 +139,8 @@ class DealPane(QObject):
                 self._show_blank(shown)
         self._show_name_and_notes()
         settings = document.settings
+        if settings and not document.result:
+            self._show_types_asked_for(settings)
         is_this_game = settings and self.view.board and settings.game.regions == self.view.board.layout.game.regions
         self.view.show_marks(range_marks(settings) if settings and is_this_game else {})
         cause = document.out_of_date
@@ -155,12 +160,9 @@ class DealPane(QObject):
         def describe(code: str) -> str:
             return layout.game.by_code[code].name
 
-        self._dealt = None
+        self._dealt = self._asked_for = None
         self.view.show_board(layout, lambda board, painter: board.paint_deal(painter, None), describe)
-        self.legend.show_entries(board_legend(layout.game))
-        self.lists.show_blank(layout.game)
         self.joint_list.show_deal(None)
-        self._pages.setCurrentWidget(self.lists if len(layout.game.types) <= MOST_LISTS else self.joint_list)
         self.totals.hide()
         self.caption.setText(_BLANK)
         self.spread.hide()
@@ -168,6 +170,15 @@ class DealPane(QObject):
         self.notes.say(layout.note)
         self.empty.show_regions([])
         self.empty_fold.hide()
+
+    def _show_types_asked_for(self, settings: DealSettings) -> None:
+        """Before a deal, the legend and the lists are those that Generate will fill."""
+        if settings is not self._asked_for:
+            self._asked_for, indexes = settings, () if names_no_tokens(settings) else settings.listed_indexes
+            self.legend.show_entries(deal_legend(settings) if indexes else board_legend(settings.game, ()))
+            self.lists.show_blank(settings.types, indexes, settings.game.words)
+            self.joint_list.use_types(settings)
+            self._pages.setCurrentWidget(self.lists if len(indexes) <= MOST_LISTS else self.joint_list)
 
     def _show_deal(self, shown: DealSnapshot) -> None:
         dealt = shown.dealt

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from app.tokens.board.token_lists import HiddenRows
 from app.tokens.document.snapshot import Summary
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import plain_tip
@@ -26,8 +27,9 @@ class GroupTotals(Fold):
 
     def __init__(self) -> None:
         table = SortableTable("", "", ())
-        super().__init__(table, is_open=True)
-        self.table = table
+        more = HiddenRows(table)
+        super().__init__(table, is_open=True, beside=more)
+        self.table, self.more = table, more
         table.setSelectionMode(SortableTable.SelectionMode.NoSelection)
         table.setHorizontalScrollMode(SortableTable.ScrollMode.ScrollPerPixel)
         table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

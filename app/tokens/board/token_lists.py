@@ -17,14 +17,14 @@ from PySide6.QtWidgets import (
 
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.pieces import token_image
-from app.widgets.controls import column, combo_box, label, plain_tip, row
+from app.widgets.controls import column, combo_box, label, plain_tip, row, set_role
 from app.widgets.tables import Column, Index, SortableTable
 from app.widgets.theme import letter_height
 from engine.text.phrases import counted
 from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import named_counts, table_titles
-from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import TokenType, Words, capitalised
+from engine.tokens.games.token_types import USA_TYPES, TokenType, Words, capitalised
+from engine.tokens.settings import DealSettings
 
 _STRETCHES = (90, 85, 80)  # per cent of the usual width
 
@@ -66,6 +66,22 @@ class _NameOrCode(QStyledItemDelegate):
             option.text = self._table.rows.rows[index.row()][0]
 
 
+class HiddenRows(QLabel):
+    """Says how many of a table's rows are out of sight, since a thin scroll bar is easily missed."""
+
+    def __init__(self, table: SortableTable) -> None:
+        super().__init__()
+        set_role(self, "alert")
+        self._bar = table.verticalScrollBar()  # It counts in rows.
+        self._bar.valueChanged.connect(self._count)
+        self._bar.rangeChanged.connect(self._count)
+
+    def _count(self) -> None:
+        below, above = self._bar.maximum() - self._bar.value(), self._bar.value()
+        self.setText(f"▼ {below} more" if below else f"▲ {above} more" if above else "")
+        self.setAccessibleName(f"{counted(below + above, 'row')} out of sight")
+
+
 class ToggleTick(Protocol):
     def __call__(self, code: str, *type_indexes: int) -> object: ...
 
@@ -80,7 +96,7 @@ class TokenList(QWidget):
         self.table.setItemDelegateForColumn(0, self._names)
         self.table.setSelectionMode(SortableTable.SelectionMode.SingleSelection)
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.total, self.more = label(role="soft"), label(role="alert")
+        self.total, self.more = label(role="soft"), HiddenRows(self.table)
         self._icon, self.heading = QLabel(scaledContents=True), label(role="heading")
         self._icon.setFixedSize(_ICON, _ICON)
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -89,8 +105,6 @@ class TokenList(QWidget):
         foot = row(self.more, self.total, margin=(4, 0, 4, 0), grow=self.more)
         self.setLayout(layout := column(head, self.table, foot, spacing=2, grow=self.table))
         layout.addStretch()
-        self.table.verticalScrollBar().valueChanged.connect(self._count_hidden_rows)
-        self.table.verticalScrollBar().rangeChanged.connect(self._count_hidden_rows)
 
     def use_type(self, token: TokenType, type_index: int, title: str, words: Words) -> None:
         self._type_index, self._title = type_index, title
@@ -136,12 +150,6 @@ class TokenList(QWidget):
     def height_without_rows(self) -> int:
         return _ICON + self.table.horizontalHeader().sizeHint().height() + self.total.sizeHint().height() + 8
 
-    def _count_hidden_rows(self) -> None:
-        bar = self.table.verticalScrollBar()  # It counts in rows.
-        below, above = bar.maximum() - bar.value(), bar.value()
-        self.more.setText(f"▼ {below} more" if below else f"▲ {above} more" if above else "")
-        self.more.setAccessibleName(f"{counted(below + above, 'row')} out of sight")
-
 
 class TokenLists(QWidget):
     """One above the other if that shows every row, and otherwise in two columns."""
@@ -163,7 +171,7 @@ class TokenLists(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._columns = 0
         self._dealt: Deal | None = None
-        self.show_blank(Game(()))
+        self.show_blank(USA_TYPES, range(len(USA_TYPES)), Words())
 
     def all_tables(self) -> list[SortableTable]:
         """Also those that this game has no use for, which are empty and hidden."""
@@ -177,9 +185,9 @@ class TokenLists(QWidget):
         rows = self._rows_by_line(2)
         return sum(rows) * (letter_height(self.font()) + _TIGHT) + len(rows) * (self._frame_height() + _GAP) - _GAP
 
-    def show_blank(self, game: Game) -> None:
+    def show_blank(self, types: Sequence[TokenType], indexes: Sequence[int], words: Words) -> None:
         self._dealt = None
-        self._use_types(game.types, range(len(game.types)), game.words)
+        self._use_types(types, indexes, words)
         for each in self.lists.values():
             each.show_deal(None)
         self._arrange()
@@ -200,7 +208,8 @@ class TokenLists(QWidget):
 
     def _use_types(self, types: Sequence[TokenType], indexes: Sequence[int], words: Words) -> None:
         titles = {index: title for index, title in table_titles(types).items() if index in indexes}
-        self.lists, self._rows = dict(zip(titles, self._all, strict=False)), dict.fromkeys(titles, 0)
+        self.lists = dict(zip(titles, self._all, strict=False))
+        self._rows = dict.fromkeys(self.lists, 0)
         for type_index, each in self.lists.items():
             each.use_type(types[type_index], type_index, titles[type_index], words)
         for place, each in enumerate(self._all):
@@ -262,18 +271,21 @@ class JointList(QWidget):
         self.table.setSelectionMode(SortableTable.SelectionMode.SingleSelection)
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.table.rows.tick_asked.connect(self._tick)
-        self.total = label(role="soft")
-        foot = row(None, self.total, margin=(4, 0, 4, 0))
+        self.total, self.more = label(role="soft"), HiddenRows(self.table)
+        foot = row(self.more, None, self.total, margin=(4, 0, 4, 0))
         self.setLayout(column(self.chooser, self.table, foot, spacing=2, grow=self.table))
 
     def show_deal(self, shown: DealSnapshot | None) -> None:
         self._shown = shown
         if shown:
-            settings, words = shown.dealt.settings, shown.layout.game.words
-            self._offer_types([(index, settings.types[index]) for index in settings.listed_indexes])
-            columns = (Column(capitalised(words.region.one)), Column("Player" if settings.players else "Tokens"))
-            self.table.retitle("All tokens", f"Tick each {words.region.one} as you lay its pieces", columns)
+            self.use_types(shown.dealt.settings)
         self._list_rows()
+
+    def use_types(self, settings: DealSettings) -> None:
+        words = settings.game.words
+        self._offer_types([(index, settings.types[index]) for index in settings.listed_indexes])
+        columns = (Column(capitalised(words.region.one)), Column("Player" if settings.players else "Tokens"))
+        self.table.retitle("All tokens", f"Tick each {words.region.one} as you lay its pieces", columns)
 
     def _offer_types(self, types: list[tuple[int, TokenType]]) -> None:
         if types != self._types:

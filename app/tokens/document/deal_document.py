@@ -96,7 +96,16 @@ class DealDocument(Document[Request, DealSnapshot]):
     def edit_form(self, form: Request, field: Hashable = None) -> None:
         if form != self.form:
             is_same_field = field is not None and field == self.history.current.field
-            self._record(Step(replace(form, is_always_counted=False), self.result, field), merge=is_same_field)
+            step = Step(replace(form, is_always_counted=False), self._deal_kept_for(form), field)
+            self._record(step, merge=is_same_field)
+
+    def _deal_kept_for(self, form: Request) -> DealSnapshot | None:
+        """A deal leaves the screen when other players or types are asked for, unless it is being laid."""
+        shown, before, loaded = self.result, self.settings, self.sources.current
+        if not shown or shown.ticks or not before or not loaded or form.game_source != self.form.game_source:
+            return shown
+        names = set(form.settings(loaded).tokens)
+        return shown if names in (set(before.tokens), set(shown.dealt.settings.tokens)) else None
 
     def choose_profile(self, name: str) -> None:
         """The form's `difference` overrides one profile's, so it is reset for another."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from app.services.jobs import Task, do_nothing
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.document.request import names_no_tokens
 from app.tokens.document.sources import SOURCES_QUEUE
 from engine.files.writing import delete_file
 from engine.progress import Progress
@@ -28,7 +29,7 @@ class GameChoice:
         source = game_source.absolute() if isinstance(game_source, Path) else game_source
         self._load("Loading the game", lambda _: source, then=then)
 
-    def add(self, title: str, make: Callable[[Progress], Game]) -> None:
+    def add(self, title: str, make: Callable[[Progress], Game], *, deals: bool = True) -> None:
         """Add a game to the user's own, and deal it. Its import notes are not stored, so they are shown now."""
         notes: list[str] = []
 
@@ -37,7 +38,7 @@ class GameChoice:
             notes.extend(game.notes[:2])
             return add_game(game, self._sources.games_folder)
 
-        self._load(title, copy, deals=True, notes=notes)
+        self._load(title, copy, deals=deals, notes=notes)
 
     def play(self, path: Path) -> None:
         self._load("Loading the game", lambda _: path, deals=True)
@@ -57,7 +58,11 @@ class GameChoice:
 
         def add(columns: Columns) -> None:
             """The choice of columns cannot be stored in the spreadsheet, so the game gets a file of its own."""
-            self.add("Opening the game", lambda _: replace(read_board(path, columns), name=plain_line(path.stem)))
+            self.add(
+                "Opening the game",
+                lambda _: replace(read_board(path, columns), name=plain_line(path.stem)),
+                deals=False,
+            )
 
         def open_as(found: bool | UnclearColumnsError) -> None:
             if isinstance(found, UnclearColumnsError):
@@ -90,7 +95,10 @@ class GameChoice:
         notes: Sequence[str] = (),
         then: Callable[[], object] = do_nothing,
     ) -> None:
-        """Switch to a game, if it loads. Unless it has a stored deal, deal it if `deals` or one was on screen."""
+        """Switch to a game, if it loads. Unless it has a stored deal, deal it if `deals` or one was on screen.
+
+        A board that names no tokens waits for the user to choose some.
+        """
         document = self._document
 
         def report(had_deal: bool) -> None:
@@ -101,7 +109,9 @@ class GameChoice:
             facts += f" and {game.words.group.counted(len(game.groups))}" if game.groups else ""
             message = " ".join([f"Loaded {game.name}: {facts}.", *notes])
             document.services.say(message)
-            needs_deal = deals and not shown.is_on(game) if shown else deals or had_deal
+            needs_deal = (
+                deals and not shown.is_on(game) if shown else deals or (had_deal and not names_no_tokens(settings))
+            )
             if needs_deal:
                 document.deal_once(None, message)
             else:

@@ -27,6 +27,7 @@ from engine.tokens.games.token_types import (
     find_type_index,
     usual_count,
 )
+from engine.tokens.games.us_states import is_usa
 from engine.tokens.profiles.library import DEFAULT_PROFILE
 from engine.tokens.profiles.profile import MAX_DIFFERENCE, Profile
 from engine.tokens.settings import DealSettings
@@ -188,6 +189,11 @@ def with_types_in_play(settings: DealSettings) -> DealSettings:
     values = {each.name: each.value for each in types if each.name in settings.values}
     bare = replace(settings, game=replace(settings.game, types=types), tokens={}, values=values, ranges=(), rules=())
     return replace(bare, rules=list(_rules_that_apply([*settings.ranges, *settings.rules], bare)))
+
+
+def names_no_tokens(settings: DealSettings) -> bool:
+    """A spreadsheet's board is dealt with the USA's types, until the user chooses players or types."""
+    return settings.types == USA_TYPES and not is_usa(settings.game.regions)
 
 
 def _usual_settings(settings: DealSettings) -> DealSettings:

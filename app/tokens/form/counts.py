@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 from app.painting.legend import LegendEntry
 from app.tokens.document.deal_commands import DealCommands
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.form.types_dialog import TypesDialog, names_no_tokens
+from app.tokens.document.request import names_no_tokens
+from app.tokens.form.types_dialog import TypesDialog
 from app.tokens.pictures.pieces import paint_token, token_image
 from app.widgets.controls import button, column, combo_box, described, label, order_tabs, panel, plain_caption, row
 from app.widgets.fields import Banner, NumberBox, typos_in
@@ -66,7 +67,9 @@ class Counts(QWidget):
         self.top_heading = label("Second layer, on top", "heading")
         self._list = column(self.top_heading)
         parts = (self.advice, self._chooser, self.types_button, self._colours, self.shares, self._list)
-        self.setLayout(column(*parts))
+        self.setLayout(layout := column(*parts))
+        # As wide with players as with rows of types, so that the form's text does not wrap anew.
+        layout.addStrut(self.fontMetrics().horizontalAdvance(f"{_LONGEST_CAPTION}000") + 46)
 
     def edit_types(self) -> None:
         if loaded := self._document.sources.current:

@@ -6,22 +6,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.document.deal_commands import DealCommands, TypedType
+from app.tokens.document.request import names_no_tokens
 from app.widgets.controls import STRETCH, column, described, icon_button, label, order_tabs, row, scrolling
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox, report_cut_text
 from engine.text.names import tidy
 from engine.text.phrases import quoted
 from engine.tokens.games.naming import MAX_NAME_LENGTH, type_name_fault
-from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MAX_VALUE, USA_TYPES, Noun, usual_count
-from engine.tokens.games.us_states import is_usa
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MAX_VALUE, Noun, usual_count
 from engine.tokens.settings import DealSettings
 
 _BLANK_ROWS = 3
-
-
-def names_no_tokens(settings: DealSettings) -> bool:
-    """A spreadsheet's board is dealt with the USA's types, until the user chooses players or types."""
-    return settings.types == USA_TYPES and not is_usa(settings.game.regions)
 
 
 class TypeRow(QWidget):

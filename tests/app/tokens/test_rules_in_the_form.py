@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
 from app.services.preferences import Preferences
 from app.tokens.document.request import Request
@@ -209,3 +209,51 @@ def test_with_24_types_a_banner_and_three_rules_generate_and_save_are_in_sight(l
     assert not form.tokens.top_heading.isHidden()
     player.click_cell(player.tokens.deal_pane.joint_list.table, 0, on_tick=True)
     assert player.tokens.deal_pane.joint_list.total.text() == "2/48 laid"
+
+
+def legend(player):
+    return [each.label for each in player.tokens.deal_pane.legend.entries]
+
+
+def test_the_screen_follows_the_players_and_types_that_are_asked_for(player, ring):
+    document, pane = player.tokens.document, player.tokens.deal_pane
+    player.generate()
+    player.drop(ring)
+    assert (document.result, pane.tables, "Mansion" in legend(player)) == (None, {}, False)
+    player.choose(player.tokens.form.tokens.players, "3 players")
+    assert (legend(player)[:3], len(pane.tables)) == (["Red", "Blue", "Yellow"], 3)
+    player.generate()
+    dealt = player.dealt
+    document.choose_players(2)
+    assert (document.result, legend(player)[:3]) == (None, ["Red", "Blue", "Empty space"])
+    player.act("back")
+    document.toggle_tick(min(dealt.tokens[0]), 0)
+    document.choose_players(2)
+    assert player.dealt == dealt
+    player.act("save")
+    assert "ring night" in [each.text() for each in player.dialog.findChildren(QLineEdit)]
+
+
+@pytest.mark.slow
+def test_after_a_game_of_many_types_the_lists_have_all_their_room_and_the_totals_count_what_is_hidden(launch):
+    player = launch(tab="tokens", size=(1280, 728))
+    player.pick(player.tokens.games, "Cinder Island")
+    player.pick(player.tokens.games, "Warring Shores")
+    player.generate()
+    pane = player.tokens.deal_pane
+    assert [each.more.text() for each in pane.lists.lists.values()] == [""] * 4
+    in_sight = pane.totals.table.viewport().height() // pane.totals.table.rowHeight(0)
+    assert pane.totals.more.text() == (f"▼ {6 - in_sight} more" if in_sight < 6 else "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("height", [728, 715, 690])
+def test_the_form_slices_nothing_and_the_first_deal_leaves_generate_where_it_is(launch, height):
+    player = launch(tab="tokens", size=(1280, height))
+    player.pick(player.tokens.games, "Cinder Island")
+    form = player.tokens.form
+    before = form.generate_button.geometry()
+    player.generate()
+    assert form.generate_button.geometry() == before
+    parts = [*form.counts.values(), *form.findChildren(QLabel), *form.findChildren(QPushButton)]
+    assert [each for each in parts if 0 < each.visibleRegion().boundingRect().height() < each.height()] == []

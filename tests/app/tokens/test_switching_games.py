@@ -166,7 +166,8 @@ def test_only_profiles_that_do_something_in_a_game_are_offered_there(player, fol
     for board, stacked in ((world, []), (quest, ["Stacked Apart"])):
         player.drop(board)
         fitting = ["Fully Random", "Balanced Random", *stacked]
-        assert offered(form.profile_box) == offered(player.tokens.odds.rival.box)[1:] == fitting
+        assert offered(form.profile_box) == fitting
+        assert offered(player.tokens.odds.rival.box)[1:] == fitting[1:]
         player.click(form.other_games.button)
         assert "“Rich Florida”: Its weights are for states or tokens that this game" in player.dialog_text()
         player.press("OK")
@@ -200,6 +201,7 @@ def test_a_small_spreadsheet_starts_with_tokens_that_fit_it(player, tmp_path):
     play_the_usa(player)
     (path := tmp_path / "lands.csv").write_text("name,continent\nAlder,North\nBirch,North\nCedar,South\nDune,South\n")
     player.drop(path)
+    player.generate()
     assert (player.dealt.settings.game.name, player.dealt.settings.counts) == ("lands.csv", (1, 1))
     player.type(player.tokens.form.counts["mansions"], 3, enter=True)
     assert player.dealt.settings.counts == (3, 1)

@@ -163,6 +163,7 @@ def test_back_returns_to_the_board_that_was_dealt_on(player, tmp_path):
     first = player.dealt
     (path := tmp_path / "board.csv").write_text("code,name,spaces,storms\nA1,Alpha,20,Fire\nB1,Beta,20,Snow\n")
     player.drop(path)
+    player.generate()
     assert player.dealt.settings.game.name == "board.csv"
     player.act("back")
     player.act("back")
