@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from app.main import main
-from app.tokens import tab as tokens_tab
+from app.tokens.export import real_size
 from engine import load_board
 from engine.storage.setups import SetupLibrary
 from engine.tokens.games.game_file import write_game
@@ -92,8 +92,8 @@ def test_a_set_up_opens_and_deals_again_after_its_game_has_changed(player, launc
 
 
 def test_the_sheet_gets_the_name_the_notes_and_the_date(player, monkeypatch):
-    printed, sheet_pages = [], tokens_tab.sheet_pages
-    monkeypatch.setattr(tokens_tab, "sheet_pages", lambda export: printed.append(export) or sheet_pages(export))
+    printed, sheet_pages = [], real_size.sheet_pages
+    monkeypatch.setattr(real_size, "sheet_pages", lambda export: printed.append(export) or sheet_pages(export))
     player.generate()
     save(player, "Friday", "Ann won")
     player.act("print")
