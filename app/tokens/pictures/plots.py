@@ -22,7 +22,7 @@ _EMPTY_PALENESS = 0.55
 # Names grow with the board, so that they can be read while all of it is in sight.
 _SMALLEST_NAME, _LARGEST_NAME, _NAMES_DOWN_A_BOARD = 9, 19, 48
 # From a plot's centre: down to the foot of its name, clear of a group's band, and to the ends of its tokens.
-_NAME_FOOT, _TOKENS_TOP, _TOKENS_FOOT = 0.33 * PLOT, -0.46 * PLOT, 0.33 * PLOT
+_NAME_FOOT, _TOKENS_TOP, _TOKENS_FOOT = 0.3 * PLOT, -0.46 * PLOT, 0.33 * PLOT
 _CAPITAL = 0.72  # of a font's size
 _FIGURE_SIZE = 24
 _LEAST_LETTERS = 6.5  # pixels

@@ -56,7 +56,7 @@ def test_terrain_fills_its_plot_and_a_disc_lies_on_it(side):
     first, second = (region.code for region in dealt.settings.game.regions[:2])
     dealt = replace(dealt, tokens=({first: 1}, {second: 1}, {second: 1}))
     (colour_at, _), places = painted(dealt), board_layout(dealt.settings.game).places
-    edge, disc = QPointF(0.34 * PLOT, 0), QPointF(0.125 * PLOT, 0)
+    edge, disc = QPointF(0.34 * PLOT, 0), QPointF(0.12 * PLOT, -0.04 * PLOT)
     assert [colour_at(places[code].anchor + edge) for code in (first, second)] == [SAND.colour, WOOD.colour]
     assert [colour_at(places[code].anchor + disc) == DISC.colour for code in (first, second)] == [False, True]
 
