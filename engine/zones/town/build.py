@@ -177,8 +177,9 @@ def _with_streets(
         cuts = as_shapes([shapely.LineString(cut) for cut in cutter.major_cuts])
         planner = StreetPlanner(shapes, cells, neighbours, cuts, portion(progress, 0, 0.6))
         town = town.adding(streets=planner.streets(partial(_wanted_street, shapes, terrain, ports)))
+    goals = as_shapes(shapes.buildings, cell_shapes(cells, PLAZA, BAILEY))
     if around.is_whole:
-        town = without_loose_ends(town, as_shapes(shapes.buildings, cell_shapes(cells, PLAZA, BAILEY)))
+        town = without_loose_ends(town, goals)
     progress(0.7)
     shapes = TownShapes(town)
     if len(networks := street_networks(shapes)) > 1:
@@ -189,6 +190,8 @@ def _with_streets(
             if not around.is_whole or shapely.length(shapes.street_lines[network]).sum() < _SHORTEST_QUARTER:
                 ids = (shapes.town.streets[index].id for index in network)
                 town = town.without(each for each in ids if each >= first_new)
+        if around.is_whole:  # A road that met no street may have been joined part of the way along.
+            town = without_loose_ends(town, goals)
     return town
 
 

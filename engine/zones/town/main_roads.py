@@ -250,19 +250,30 @@ def _with_corner_cut(points: Points, onward: Points) -> Points:
 
 
 def without_loose_ends(town: Town, goals: Shapes) -> Town:
-    """A road that ends in the open, by none of the `goals`, is cut back to its last junction."""
+    """A road that starts or ends in the open, by none of the `goals`, is cut back to its nearest junction."""
     shapes, streets = TownShapes(town), list(town.streets)
     lines, page = shapes.street_lines, shapes.waters.frame.buffer(-1)
     tree = shapely.STRtree(lines)
+
+    def is_loose(end: Any) -> bool:
+        is_alone = len(tree.query(end, "dwithin", _MEETING)) == 1
+        return is_alone and page.contains(end) and not end.dwithin(goals, 0.3).any()
+
     for index in np.flatnonzero(shapes.streets_of(ROAD, STREET))[::-1]:
-        line, end = lines[index], shapely.get_point(lines[index], -1)
-        if len(tree.query(end, "dwithin", _MEETING)) > 1 or not page.contains(end) or end.dwithin(goals, 0.3).any():
+        line = lines[index]
+        starts_loose, ends_loose = map(is_loose, shapely.get_point(line, (0, -1)))
+        if not starts_loose and not ends_loose:
             continue
         others = lines[np.setdiff1d(tree.query(line, "dwithin", _MEETING), index)]
         meetings = as_shapes(shapely.boundary(others), shapely.intersection(others, line))
-        meetings = spots(coordinates(meetings[shapely.dwithin(line, meetings, _MEETING)]))
-        last = shapely.line_locate_point(line, meetings).max(initial=0)
-        streets[index] = replace(streets[index], line=path_of(substring(line, 0, last)) if last > 0.1 else ())
+        places = shapely.line_locate_point(
+            line, spots(coordinates(meetings[shapely.dwithin(line, meetings, _MEETING)]))
+        )
+        first = places.min() if starts_loose and len(places) else 0
+        last = places.max(initial=0) if ends_loose else line.length
+        streets[index] = replace(
+            streets[index], line=path_of(substring(line, first, last)) if last - first > 0.1 else ()
+        )
     return replace(town, streets=tuple(street for street in streets if street.line))
 
 

@@ -71,9 +71,7 @@ def assert_bridges_are_square_set(town):
 @pytest.mark.slow
 @pytest.mark.parametrize("site", SITES)
 @pytest.mark.parametrize("name", ["River city", *sorted(PRESETS.keys() - {"River city"}), *ODD_ONES])
-def test_every_town_keeps_the_rules(name, site, request):
-    if name == "Hex realm" and "modern" not in site:
-        request.applymarker(pytest.mark.xfail(reason="A street may lead to a zone of one plot that gets no house."))
+def test_every_town_keeps_the_rules(name, site):
     assert_sound(town_of(name, "a", site))
 
 
