@@ -32,7 +32,7 @@ def polygons(corners: Points) -> Shapes:
         return as_shapes()
     closed, numbers = np.concatenate([corners, corners[:, :1]], axis=1), np.arange(len(corners) + 1)
     offsets = numbers * closed.shape[1], numbers
-    return shapely.from_ragged_array(shapely.GeometryType.POLYGON, closed.reshape(-1, 2), offsets)
+    return shapely.from_ragged_array(shapely.GeometryType.POLYGON, np.ascontiguousarray(closed).reshape(-1, 2), offsets)
 
 
 def lines(points: Points) -> Shapes:
