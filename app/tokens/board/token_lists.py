@@ -72,12 +72,13 @@ class HiddenRows(QLabel):
     def __init__(self, table: SortableTable) -> None:
         super().__init__()
         set_role(self, "alert")
-        self._bar = table.verticalScrollBar()  # It counts in rows.
-        self._bar.valueChanged.connect(self._count)
-        self._bar.rangeChanged.connect(self._count)
+        self._table = table
+        table.verticalScrollBar().valueChanged.connect(self._count)
+        table.verticalScrollBar().rangeChanged.connect(self._count)
 
     def _count(self) -> None:
-        below, above = self._bar.maximum() - self._bar.value(), self._bar.value()
+        bar = self._table.verticalScrollBar()  # It counts in rows.
+        below, above = bar.maximum() - bar.value(), bar.value()
         self.setText(f"▼ {below} more" if below else f"▲ {above} more" if above else "")
         self.setAccessibleName(f"{counted(below + above, 'row')} out of sight")
 

@@ -172,7 +172,8 @@ class TokenForm(QFrame):
         room, line = self._above.height() + self._below.height() - to_come, letter_height(self.font())
         kept = min(_LINES_ABOVE * line, room - _LINES_BELOW * line)
         # What stands below the rules in force can wait out of sight.
-        most = max(kept, room - self.in_force.geometry().bottom() - 1)
+        rules = self.in_force  # It may be squeezed for a moment, while what is below it grows.
+        most = max(kept, room - rules.y() - max(rules.height(), rules.heightForWidth(rules.width())))
         height = max(_uncut_height(self._above, most), self._above.minimumHeight())
         self._above.setMaximumHeight(height)
         below = room + to_come - height
