@@ -121,7 +121,7 @@ class MapCanvas(QFrame):
             self.styles,
             group("print", "export_map"),
         )
-        bar = ToolRow(row(*groups, margin=(6, 4, 6, 0), spacing=4), [buttons[name] for name in _HIDEABLE_BUTTONS])
+        bar = ToolRow(row(*groups, margin=(4, 4, 4, 0), spacing=3), [buttons[name] for name in _HIDEABLE_BUTTONS])
         strips = column(
             self.styles.options, self.tools.town_row, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0
         )

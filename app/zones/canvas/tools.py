@@ -45,11 +45,11 @@ _MOST_ZONES_LISTED = 200
 
 
 class _ShrinkingRow(QWidget):
-    """Short of room, its buttons lose their words one by one: that of `plainest` first, and then from the right."""
+    """Short of room, its buttons lose their words one by one: the `plainest` first, and then from the right."""
 
-    def __init__(self, *buttons: QToolButton | None, plainest: QToolButton) -> None:
+    def __init__(self, *buttons: QToolButton | None, plainest: Sequence[QToolButton]) -> None:
         super().__init__()
-        self._buttons = [plainest, *(each for each in reversed(buttons) if each and each is not plainest)]
+        self._buttons = [*plainest, *(each for each in reversed(buttons) if each and each not in plainest)]
         self.setLayout(layout := row(*buttons, spacing=0))
         layout.setSizeConstraint(layout.SizeConstraint.SetNoConstraint)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -94,7 +94,8 @@ class HandTools(QWidget):
         self.rebuild_button = icon_button("dice", "Rebuild the town", tip, self.rebuild_asked.emit, with_text=True)
         self.rebuild_button.setText("Rebuild")
         town_buttons = (self.buttons[tool] for tool in _TOWN_TOOLS)
-        self.town_row = _ShrinkingRow(*town_buttons, STRETCH, self.rebuild_button, plainest=self.buttons[REMOVE])
+        plainest = [self.buttons[tool] for tool in (REMOVE, DRAW_RIVER, DRAW_STREET)]
+        self.town_row = _ShrinkingRow(*town_buttons, STRETCH, self.rebuild_button, plainest=plainest)
         self.town_row.hide()
         self._last_tool = SELECT
         self.zone = combo_box("Paint with", "The zone that painted plots join")
