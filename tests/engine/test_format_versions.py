@@ -1,6 +1,7 @@
 """Each version of a code keeps its meaning, and a version that is newer than the program is refused."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -48,7 +49,8 @@ def test_a_map_code_opens_in_each_version_and_is_written_in_the_newest(settings,
 )
 def test_a_setup_code_opens_in_each_version_and_is_written_in_the_newest(settings, codes):
     for code in codes:
-        assert read_setup_code(code, [PROFILE], usa_game()) == (settings, "1")
+        wanted = replace(settings, is_always_counted=code != codes[-1])
+        assert read_setup_code(code, [PROFILE], usa_game()) == (wanted, "1")
     assert setup_code(Deal(settings, "1", ())) == codes[-1]
 
 

@@ -136,11 +136,10 @@ def test_a_border_stands_out_from_any_picture(qapp, ground):
     plain.fill(QColor(ground))
     painted = QImage(layout.frame.size().toSize() * 3, QImage.Format.Format_RGB32)
     bare = BoardBackground(replace(layout, image=plain))
-    bare.cards.clear()
     with QPainter(painted) as painter:
         painter.scale(3, 3)
         painter.translate(-layout.frame.topLeft())
-        bare.paint_groups(painter)
+        bare.paint_groups(painter, places={})
     for code, land in bare.lands.items():
         spot = ((land.pointAtPercent(0.5) - layout.frame.topLeft()) * 3).toPoint()
         around = [painted.pixelColor(spot + QPoint(*step)).lightness() for step in product(range(-4, 5), repeat=2)]

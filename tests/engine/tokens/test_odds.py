@@ -93,11 +93,12 @@ def test_sampled_odds_agree_with_brute_force(name):
 
 @needs_speed
 @pytest.mark.slow
-def test_the_hexagon_has_the_odds_of_an_independent_count_within_the_margin():
+def test_the_hexagon_has_the_odds_of_an_independent_count():
     odds = token_odds(TokenSettings(RANDOM, board=hexes(HEXAGON, types_of(4, 4, 4, 3, 3, 1)), rules=[Apart()]))
     centre, corner = f"R{HEXAGON.index((0, 0))}", f"R{HEXAGON.index((2, 0))}"
     found = odds.chances[5][centre], odds.chances[5][corner], odds.chances[0][centre]
-    assert found == pytest.approx((0.087673, 0.034021, 0.205048), abs=odds.margin)
+    # One figure in twenty lies beyond the margin, and hardly any beyond twice that.
+    assert found == pytest.approx((0.087673, 0.034021, 0.205048), abs=2 * odds.margin)
     assert odds.margin < 0.02
 
 

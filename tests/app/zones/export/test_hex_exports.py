@@ -164,7 +164,7 @@ def test_pages_hold_every_part_of_a_hex_once_and_none_is_blank(grid, paper, plot
 
 def test_the_pdf_shows_the_ids_as_text(grid, tmp_path):
     text = PdfReader(write(nature(grid, np.ones((3, 3))), tmp_path / "m.pdf", plot_mm=20)).pages[0].extract_text()
-    assert text.partition("Page")[0].count("1") == 9
+    assert text.partition("Part")[0].count("1") == 9
 
 
 @pytest.mark.slow
