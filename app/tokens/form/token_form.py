@@ -165,6 +165,9 @@ class TokenForm(QFrame):
         self._share_height()
 
     def _share_height(self) -> None:
+        # The scroll area would make room for more only later, and until then its parts are squeezed.
+        if (content := self._below.widget()) and content.height() < content_height(self._below):
+            content.resize(content.width(), content_height(self._below))
         for layout in filter(None, (self.layout(), self._below_layout)):
             layout.activate()
         # Room is held for the buttons that come with the first deal, so that Generate stays where it is.
@@ -172,8 +175,7 @@ class TokenForm(QFrame):
         room, line = self._above.height() + self._below.height() - to_come, letter_height(self.font())
         kept = min(_LINES_ABOVE * line, room - _LINES_BELOW * line)
         # What stands below the rules in force can wait out of sight.
-        rules = self.in_force  # It may be squeezed for a moment, while what is below it grows.
-        most = max(kept, room - rules.y() - max(rules.height(), rules.heightForWidth(rules.width())))
+        most = max(kept, room - self.in_force.geometry().bottom() - 1)
         height = max(_uncut_height(self._above, most), self._above.minimumHeight())
         self._above.setMaximumHeight(height)
         below = room + to_come - height
