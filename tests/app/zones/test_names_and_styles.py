@@ -2,6 +2,7 @@
 
 from threading import Event
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -104,7 +105,9 @@ def test_locked_zones_carry_their_writing_into_the_next_map(user):
 @pytest.mark.slow
 def test_rerolled_zones_keep_their_names_but_not_labels_that_lie_off_them(user):
     draw_as_town(user)
-    write(user, "move_label", 1, (4, 5))
+    # On a zone that stays, since either of the two could grow over empty land.
+    row, column = np.argwhere(user.map.grid == 3)[0].tolist()
+    write(user, "move_label", 1, (column + 0.5, row + 0.5))
     before = user.map
     user.zones.document.select([1, 2])
     user.act("reroll")
