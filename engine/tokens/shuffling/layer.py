@@ -1,4 +1,4 @@
-"""One layer of tokens as the shuffle's loop needs it, and a table on which that layer is being shuffled."""
+"""One layer of tokens as the shuffle's loop needs it, and an arrangement of them that is being shuffled."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -60,7 +60,7 @@ class Layer:
         arrays = starts, self._sums[order], self._factors[order], least, most, *by_sum
         self._limits = Limits(weights.data, *(np.ascontiguousarray(each, np.int64).data for each in arrays))
 
-    def table(self, dealt: Numbers, key: int, *, keeps_places: bool = False) -> "Table":
+    def arrangement(self, dealt: Numbers, key: int, *, keeps_places: bool = False) -> "Arrangement":
         """`dealt` has counts by region and type. The layer's own are scattered anew, unless it `keeps_places`."""
         below = dealt.copy()
         below[:, self._types] = 0
@@ -79,7 +79,7 @@ class Layer:
         if not keeps_places:
             swapper.scatter(self.weight_ratio > 1)
         swapper.count()
-        return Table(swapper, kinds, places, below, self._cost_a_swap)
+        return Arrangement(swapper, kinds, places, below, self._cost_a_swap)
 
 
 def _unit(sums: Sums) -> int:
@@ -87,7 +87,7 @@ def _unit(sums: Sums) -> int:
     return max(1, int(sums.factors.max(initial=1)) // 4)
 
 
-class Table:
+class Arrangement:
     def __init__(self, swapper: Swapper, kinds: Numbers, places: Numbers, below: Numbers, cost_a_swap: int) -> None:
         self._swapper, self._kinds, self._places, self._below = swapper, kinds, places, below
         self.spaces = len(places)

@@ -20,7 +20,7 @@ from engine.tokens.counting.room import TypeIndexes
 from engine.tokens.settings import DealSettings
 from engine.tokens.shuffling import solver
 from engine.tokens.shuffling.constraints import Case, Numbers, constraints_of
-from engine.tokens.shuffling.layer import Layer, Table
+from engine.tokens.shuffling.layer import Arrangement, Layer
 
 _STEPS_A_SPACE, _SHORTEST_LAP, _LONG_LAP = 40, 2000, 20_000
 # Where a legal deal exists and the trial meets none, it is run again with laps so many times as long.
@@ -122,10 +122,10 @@ class Shuffler:
             for _ in range(_TRIAL_CASES if len(self._settings.layers) > 1 else 1):
                 dealt, paces = self._nothing, list[_Pace]()
                 for layer in self._layers(case):
-                    table = layer.table(dealt, stream.word())
-                    if not (pace := _find_pace(table, lap, layer.weight_ratio, progress)):
+                    arrangement = layer.arrangement(dealt, stream.word())
+                    if not (pace := _find_pace(arrangement, lap, layer.weight_ratio, progress)):
                         break
-                    dealt, paces = table.dealt(), [*paces, pace]
+                    dealt, paces = arrangement.dealt(), [*paces, pace]
                 else:
                     return paces
         return []
@@ -136,15 +136,15 @@ class Shuffler:
         for _ in range(_MOST_TRIES):
             dealt = self._nothing
             for layer, pace in zip(self._layers(case), self._paces, strict=True):
-                table = layer.table(dealt, stream.word())
+                arrangement = layer.arrangement(dealt, stream.word())
                 for leniency in pace.leniencies[:-1]:
-                    table.run(pace.lap // 8, leniency, progress)
-                table.run(pace.lap, pace.leniencies[-1], progress)
-                is_legal = _ends_legal(table, pace, progress)
-                cost += table.cost
+                    arrangement.run(pace.lap // 8, leniency, progress)
+                arrangement.run(pace.lap, pace.leniencies[-1], progress)
+                is_legal = _ends_legal(arrangement, pace, progress)
+                cost += arrangement.cost
                 if not is_legal:
                     break
-                dealt = table.dealt()
+                dealt = arrangement.dealt()
             else:
                 return dealt, cost
         return None, cost
@@ -156,11 +156,11 @@ class Shuffler:
 
     def _from_start(self, case: Case, start: Numbers, stream: Stream, progress: Progress) -> Drawn:
         """By legal swaps alone, which may not reach every legal deal. Only the top layer moves."""
-        table = self._layers(case)[-1].table(start, stream.word(), keeps_places=True)
-        table.run(max(_SHORTEST_LAP, _STEPS_A_SPACE * table.spaces), 0, progress)
-        if not table.is_legal:
+        arrangement = self._layers(case)[-1].arrangement(start, stream.word(), keeps_places=True)
+        arrangement.run(max(_SHORTEST_LAP, _STEPS_A_SPACE * arrangement.spaces), 0, progress)
+        if not arrangement.is_legal:
             raise AssertionError("The solver's deal breaks a rule.")
-        return self._drawn(case, table.dealt(), table.cost)._replace(is_unsure=True)
+        return self._drawn(case, arrangement.dealt(), arrangement.cost)._replace(is_unsure=True)
 
     def _drawn(self, case: Case, dealt: Numbers, cost: int) -> Drawn:
         by_code = zip(self._settings.game.by_code, dealt.tolist(), strict=True)
@@ -171,24 +171,28 @@ class UndecidedError(Exception):
     """Neither the shuffle nor the solver found a legal deal, and none was proved not to exist."""
 
 
-def _find_pace(table: Table, lap: int, weight_ratio: float, progress: Progress) -> _Pace | None:
-    """It leaves the table legal."""
+def _find_pace(arrangement: Arrangement, lap: int, weight_ratio: float, progress: Progress) -> _Pace | None:
+    """It leaves the arrangement legal."""
     leniencies = [0.75]
     # Down to where a broken rule outweighs any gain in weight. A token too many costs the fourth power.
     while (square := leniencies[-1] * leniencies[-1]) * square * weight_ratio * weight_ratio > 1e-7:
         pace, leniency = _Pace(lap, tuple(leniencies)), leniencies[-1]
         # A long lap is cut short where a part of it meets no legal deal.
-        is_near = lap < _LONG_LAP or table.run(lap // 3, leniency, progress) > 0
-        if is_near and table.run(lap, leniency, progress) >= _OFTEN_LEGAL and _ends_legal(table, pace, progress):
+        is_near = lap < _LONG_LAP or arrangement.run(lap // 3, leniency, progress) > 0
+        if (
+            is_near
+            and arrangement.run(lap, leniency, progress) >= _OFTEN_LEGAL
+            and _ends_legal(arrangement, pace, progress)
+        ):
             return pace
         leniencies.append(leniencies[-1] * (0.88 if leniencies[-1] > 0.1 else 0.7))
     return None
 
 
-def _ends_legal(table: Table, pace: _Pace, progress: Progress) -> bool:
+def _ends_legal(arrangement: Arrangement, pace: _Pace, progress: Progress) -> bool:
     """Runs whole laps. Stopping at the first legal step would favour the deals that are easy to stumble on."""
     for _ in range(_MOST_LAPS):
-        table.run(pace.lap, pace.leniencies[-1], progress)
-        if table.is_legal:
+        arrangement.run(pace.lap, pace.leniencies[-1], progress)
+        if arrangement.is_legal:
             return True
     return False
