@@ -18,10 +18,8 @@ from engine.tokens.games.game import MAX_GROUPS, MAX_SPACES, Game, Region
 from engine.tokens.games.neighbours import NeighbourReader
 from engine.tokens.games.region_reader import RegionReader
 from engine.tokens.games.region_table import find_regions, holds_regions
-from engine.tokens.games.token_types import Noun, Words
+from engine.tokens.games.token_types import ANY_GAMES_WORDS, Noun, Words
 from engine.tokens.games.us_states import count_states, is_usa, state_code, us_states
-
-_REGION, _GROUP = Noun("region", "regions"), Noun("group", "groups")
 
 
 def built_in_text(file_name: str) -> str:
@@ -76,12 +74,11 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
         neighbours.read(region, table.rows[reader.rows[region.code] + 1].get(NEIGHBOURS, ""))
     # Only notes, since a table may name neighbours beyond the board, such as Canada.
     notes += neighbours.slips()
-    in_rows = sorted((region.code for region in regions), key=reader.rows.__getitem__) if neighbours.pairs() else []
+    pairs = neighbours.pairs()
+    in_rows = sorted((region.code for region in regions), key=reader.rows.__getitem__) if pairs else []
     look = GameLook(region_colours=reader.own_colours(), top_left=tuple(in_rows[: ceil(len(in_rows) / 5)]))
     words = Words() if is_usa(regions) else _words_of(table.titles)
-    game = Game(
-        regions, source, tuple(dict.fromkeys(notes)), words=words, look=look, neighbour_pairs=neighbours.pairs()
-    )
+    game = Game(regions, source, tuple(dict.fromkeys(notes)), words=words, look=look, neighbour_pairs=pairs)
     if mistake := next(size_mistakes(game), None):
         raise FileError(source, mistake.message)
     return game
@@ -99,8 +96,9 @@ def _words_of(titles: dict[str, str]) -> Words:
         many = title if title.endswith("s") else f"{title[:-1]}ies" if title.endswith("y") else f"{title}s"
         return Noun.of_plural(many)
 
-    region, group = noun("name", _REGION), noun("groups", _GROUP)
-    return Words(region or _REGION, group or _GROUP) if region or group else Words()
+    usual = ANY_GAMES_WORDS
+    region, group = noun("name", usual.region), noun("groups", usual.group)
+    return Words(region or usual.region, group or usual.group) if region or group else Words()
 
 
 def _state_notes(regions: tuple[Region, ...], has_codes: bool) -> Iterator[str]:

@@ -81,6 +81,10 @@ class Words:
     group: Noun = Noun("storm", "storms")
 
 
+# Every game reads these beside its own, so a file that is written in them loads in any game.
+ANY_GAMES_WORDS = Words(Noun("region", "regions"), Noun("group", "groups"))
+
+
 @dataclass(frozen=True)
 class TokenType:
     noun: Noun

@@ -11,10 +11,9 @@ from engine.text.numbers import parse_whole, plain_number
 from engine.text.phrases import listed, nearest, quoted
 from engine.text.tables import is_total
 from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import Words
+from engine.tokens.games.token_types import ANY_GAMES_WORDS, Words
 from engine.tokens.games.us_states import RegionNames, state_code, state_key
 from engine.tokens.profiles.profile import (
-    ANY_GAMES_WORDS,
     COMBINED,
     DEFAULT_DIFFERENCE,
     EACH,

@@ -9,9 +9,9 @@ from engine.errors import FileError, GroundplanError
 from engine.files.json_text import JsonLimits, known_fields, parse_json
 from engine.text.names import squash
 from engine.text.phrases import did_you_mean, listed, nearest, quoted
-from engine.tokens.games.token_types import Words
+from engine.tokens.games.token_types import ANY_GAMES_WORDS, Words
 from engine.tokens.profiles.builder import ProfileBuilder
-from engine.tokens.profiles.profile import ANY_GAMES_WORDS, Spread, is_name_of, is_weight
+from engine.tokens.profiles.profile import Spread, is_name_of, is_weight
 from engine.tokens.profiles.type_names import bare_name
 
 _DIFFERENCE = "acceptable_storm_difference"

@@ -3,9 +3,8 @@
 import re
 from typing import NamedTuple
 
-from engine.tokens.games.token_types import Noun, Words, capitalised
+from engine.tokens.games.token_types import ANY_GAMES_WORDS, Noun, Words, capitalised
 from engine.tokens.profiles.builder import ProfileBuilder
-from engine.tokens.profiles.profile import ANY_GAMES_WORDS
 
 NAME, DESCRIPTION, DIFFERENCE, BALANCE = "Name", "Description", "Acceptable storm difference", "Balance"
 SPREAD, FILENAME = "Spread", "Config filename"

@@ -6,10 +6,10 @@ import textwrap
 from engine.text.names import tidy
 from engine.text.numbers import plain_number
 from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import USA_TYPES, Words, capitalised, find_type_index
+from engine.tokens.games.token_types import ANY_GAMES_WORDS, USA_TYPES, Words, capitalised, find_type_index
 from engine.tokens.games.us_states import RegionNames, us_states
 from engine.tokens.profiles import md_labels as labels
-from engine.tokens.profiles.profile import ANY_GAMES_WORDS, COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
+from engine.tokens.profiles.profile import COMBINED, DEFAULT_DIFFERENCE, EVERY_TYPE, Profile, Weights
 from engine.tokens.profiles.spread_words import spread_words
 
 

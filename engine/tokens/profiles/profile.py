@@ -10,7 +10,7 @@ from engine.text.names import squash
 from engine.text.numbers import parse_number
 from engine.text.phrases import quoted
 from engine.tokens.games.game import Game
-from engine.tokens.games.token_types import USA_TYPES, Noun, Words, find_type_index
+from engine.tokens.games.token_types import USA_TYPES, Noun, find_type_index
 from engine.tokens.games.us_states import is_usa, state_key
 
 EACH = "each"
@@ -27,8 +27,6 @@ MAX_DESCRIPTION_LENGTH = 2000
 
 # In a profile's `weights`, what a type gets that has no weights of its own.
 EVERY_TYPE = Noun("all types", "all types")
-# Every game reads these beside its own, so a file that is written in them loads in any game.
-ANY_GAMES_WORDS = Words(Noun("region", "regions"), Noun("group", "groups"))
 
 NOT_THE_USA = "This board is not the USA, so this profile’s weights for US states are not used."
 # How a note on weights that no type takes begins.

@@ -8,8 +8,8 @@ from engine.text.names import squash, tidy
 from engine.text.numbers import parse_whole
 from engine.text.phrases import did_you_mean, quoted
 from engine.tokens.games.game import MAX_GROUPS
-from engine.tokens.games.token_types import Noun, Words
-from engine.tokens.profiles.profile import ANY_GAMES_WORDS, Spread, is_name_of
+from engine.tokens.games.token_types import ANY_GAMES_WORDS, Noun, Words
+from engine.tokens.profiles.profile import Spread, is_name_of
 
 APART, TOGETHER = "apart", "together"
 
