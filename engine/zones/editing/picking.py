@@ -5,8 +5,8 @@ import shapely
 
 from engine.zones.drawing.geometry import coordinates, nearest_on
 from engine.zones.grid.shape import Point
-from engine.zones.town.edits import street_stretch
 from engine.zones.town.shapes import TownShapes, path_lines, river_shape
+from engine.zones.town.street_repairs import street_stretch
 
 # From the middle of a gate to the end of its towers, in the town's units.
 _GATE_REACH = 0.55

@@ -52,9 +52,7 @@ from engine.zones.town.redevelop import (
     is_place,
     redeveloped,
     terrain_around,
-    way_round,
     with_doors_in_reach,
-    with_pieces_of,
 )
 from engine.zones.town.river import river_through, river_width
 from engine.zones.town.shapes import (
@@ -66,6 +64,15 @@ from engine.zones.town.shapes import (
     path_lines,
     path_of,
     path_polygons,
+)
+from engine.zones.town.street_repairs import (
+    LONGEST_WALK,
+    ends_on,
+    junctions_around,
+    part_of,
+    way_round,
+    with_pieces_of,
+    without_part,
 )
 from engine.zones.town.streets import WIDTHS, street_networks
 from engine.zones.town.terrain import Terrain
@@ -96,8 +103,6 @@ _MODERN_LANDMARKS: dict[str, tuple[Sequence[Design], str]] = {
 # By era.
 LANDMARKS = {town_model.MEDIEVAL: _LANDMARKS, town_model.MODERN: _MODERN_LANDMARKS}
 
-# A landmark whose door is further than this from a street gets a track to it.
-_LONGEST_WALK = 1.2
 # The end of a drawn street joins any street this close.
 _SNAP = 0.7
 _LONGEST_BRIDGE = 4.5
@@ -133,7 +138,7 @@ def with_landmark(town: Town, zone_map: ZoneMap, use: str, spot: Point, places: 
     walk = shapely.shortest_line(shapely.Point(door), streets)
     is_in_the_way = shapely.dwithin(shapes.buildings, outline, 0.05) & ~is_named
     obstacles = as_shapes(shapes.masonry, shapes.waters.water, shapes.buildings[is_named], outline.buffer(-0.02))
-    if walk.length > _LONGEST_WALK or walk.intersects(obstacles).any():
+    if walk.length > LONGEST_WALK or walk.intersects(obstacles).any():
         doorstep = door + 0.35 * directions(door - coordinates(outline.centroid)[0])
         track = way_round(town, terrain, doorstep, streets, as_shapes(outline, shapes.buildings[~is_in_the_way]))
         if track:
@@ -256,46 +261,11 @@ def _with_blocks_replaced(town: Town, terrain: Terrain, is_gone: Mask, cells: li
     return _finished(with_doors_in_reach(town, shapely.box(*terrain.frame), places), places)
 
 
-def street_stretch(shapes: TownShapes, index: int, point: Points) -> Any:
-    """The part of a street around this point, from one junction to the next. The point is in the town's units."""
-    return _part(shapes.street_lines[index], *_junctions_around(shapes, index, point))
-
-
-def _junctions_around(shapes: TownShapes, index: int, point: Points) -> tuple[float, float]:
-    """How far along the street they are."""
-    line, others = shapes.street_lines[index], np.delete(shapes.street_lines, index)
-    others = others[shapely.dwithin(line, others, 0.03)]
-    crossings = coordinates(shapely.intersection(line, others[shapely.crosses(line, others)]))
-    ends = _ends_on(line, others)
-    junctions = np.concatenate([coordinates(shapely.shortest_line(line, others))[::2], crossings, ends])
-    cuts = np.append(shapely.line_locate_point(line, spots(junctions)), (0, line.length))
-    here = np.clip(line.project(shapely.Point(point)), 0.25 * min(0.1, line.length), 0.999 * line.length)
-    return float(cuts[cuts < here].max()), float(cuts[cuts >= here].min())
-
-
-def _ends_on(line: Any, streets: Shapes) -> Points:
-    ends = as_shapes(shapely.boundary(streets))
-    return coordinates(ends[shapely.dwithin(line, ends, 0.03)])
-
-
-def _part(line: Any, start: float, end: float) -> Any:
-    points = coordinates(line)
-    along = np.concatenate([[0], np.cumsum(lengths(np.diff(points, axis=0)))])
-    between = points[(along > start) & (along < end)]
-    return shapely.LineString([*point_along(line, start), *between, *point_along(line, end)])
-
-
-def _without_part(town: Town, index: int, start: float, end: float) -> Town:
-    line = TownShapes(town).street_lines[index]
-    pieces = [_part(line, low, high) for low, high in ((0, start), (end, line.length)) if high - low > 0.05]
-    return with_crossings(with_pieces_of(town, town.streets[index], pieces))
-
-
 def without_street(town: Town, zone_map: ZoneMap, street_id: int, spot: Point, places: Places) -> Town:
     """Without its stretch at the spot. The blocks on both sides grow together."""
     shapes, index = TownShapes(town), [street.id for street in town.streets].index(street_id)
-    ends = _junctions_around(shapes, index, np.array(spot) / town.scale)
-    stretch, town = _part(shapes.street_lines[index], *ends), _without_part(town, index, *ends)
+    ends = junctions_around(shapes, index, np.array(spot) / town.scale)
+    stretch, town = part_of(shapes.street_lines[index], *ends), without_part(town, index, *ends)
     is_beside = flags(block.form in (TERRACES, GARDENS) for block in town.blocks)
     is_beside &= shapely.area(shapely.intersection(shapes.blocks, stretch.buffer(0.03, cap_style="flat"))) > 0.005
     # They may lie a hair apart, from rounding.
@@ -320,9 +290,9 @@ def with_gate_moved(town: Town, zone_map: ZoneMap, gate_id: int, spot: Point, pl
     index = int(shapely.distance(gate, shapes.street_lines).argmin())
     street, line, at = town.streets[index], shapes.street_lines[index], shapes.street_lines[index].project(gate)
     cut = np.clip(at + np.array([-1, 1]) * (line.length if wall.block else WALL_WIDTH), 0, line.length)
-    town = _without_part(town, index, *cut)
+    town = without_part(town, index, *cut)
     # What is left of it on each side, from the wall onwards.
-    rests = as_shapes([_part(line, 0, cut[0]).reverse(), _part(line, cut[1], line.length)])
+    rests = as_shapes([part_of(line, 0, cut[0]).reverse(), part_of(line, cut[1], line.length)])
     rests = rests[shapely.length(rests) > 0.05]
     is_within = shapely.intersects(enclosed, shapely.get_point(rests, 0))
 
@@ -389,9 +359,9 @@ def _without_stub(town: Town, point: Points, spared_id: int) -> Town:
         return _with_bypassed_road_as_lane(town, point, spared_id)
     if not (line := shapes.street_lines[index]).boundary.dwithin(spot, 0.03):
         return town
-    stretch = _junctions_around(shapes, index, point)
-    town = _without_part(town, index, *stretch)
-    for end in _ends_on(_part(line, *stretch), TownShapes(town).street_lines):
+    stretch = junctions_around(shapes, index, point)
+    town = without_part(town, index, *stretch)
+    for end in ends_on(part_of(line, *stretch), TownShapes(town).street_lines):
         town = _without_stub(town, end, spared_id)
     return town
 
@@ -409,8 +379,8 @@ def _with_bypassed_road_as_lane(town: Town, point: Points, spared_id: int) -> To
     forks = shapely.line_locate_point(line, spots(coordinates(shapely.shortest_line(line, others))[::2]))
     if not 0.05 < (fork := forks.min(initial=np.inf)) < min(_LONGEST_SWERVE + 3, line.length - 0.05):
         return town
-    lane = Street(LANE, WIDTHS[LANE], path_of(_part(line, 0, fork)))
-    return with_pieces_of(town, street, [_part(line, fork, line.length)]).adding(streets=[lane])
+    lane = Street(LANE, WIDTHS[LANE], path_of(part_of(line, 0, fork)))
+    return with_pieces_of(town, street, [part_of(line, fork, line.length)]).adding(streets=[lane])
 
 
 def _link(town: Town, terrain: Terrain, start: Points, goals: list[Any], obstacles: Any) -> Any:
@@ -444,4 +414,4 @@ def with_river(
     touched = set(ids_of(town.blocks, shapely.intersects(beds[1], shapes.blocks)))
     freed = (shapely.union_all(beds) & shapes.waters.frame).simplify(0.1)
     terrain = terrain_around(zone_map, town, shapes.waters.frame, 0)
-    return redeveloped(town, terrain, touched, freed, places, progress, is_water_new=True)
+    return redeveloped(town, terrain, touched, freed, places, progress, is_water_new=True, is_local=False)

@@ -18,9 +18,10 @@ from engine.zones.editing.locks import kept_land, with_locks
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around
 from engine.zones.town.districts.woods import Woods
-from engine.zones.town.edits import LANDMARKS, street_stretch
+from engine.zones.town.edits import LANDMARKS
 from engine.zones.town.redevelop import with_doors_in_reach
 from engine.zones.town.shapes import TownShapes, land_paths
+from engine.zones.town.street_repairs import is_broad, street_stretch
 from engine.zones.town.streets import street_networks
 from engine.zones.town.view import TREES
 from engine.zones.town.walls import castle_outlines
@@ -350,6 +351,37 @@ def test_a_drawn_river_runs_off_the_page_and_is_bridged(has_river, name):
     assert new.town.bridges and new.town.river.name and new.drawing.has_river
     assert faults(new.town) == {}
     assert editing.after_edit(zone_map, new) is new
+
+
+def a_course(zone_map, dice):
+    """Right across the map in any direction, with a few bends."""
+    width, angle = zone_map.shape.extent.width, dice.uniform(0, 2 * np.pi)
+    along, aside = np.array([np.cos(angle), np.sin(angle)]), np.array([np.sin(angle), -np.cos(angle)])
+    middle = 0.5 + aside * dice.uniform(-0.2, 0.2)
+    shares = (-0.45, -0.22, 0, 0.22, 0.45)
+    return [(width * (middle + along * share + aside * dice.uniform(-0.06, 0.06))).tolist() for share in shares]
+
+
+@pytest.mark.parametrize("seed", [4, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(5, 30))])
+def test_any_new_course_of_the_river_leaves_the_streets_whole(seed):
+    zone_map = town_map("River city", "abc"[seed % 3])
+    new = editing.draw_river(zone_map, a_course(zone_map, random.Random(seed)))
+    shapes = TownShapes(new.town)
+    broad = TownShapes(replace(new.town, streets=tuple(filter(is_broad, new.town.streets))))
+    assert len(street_networks(broad)) == len(street_networks(shapes)) == 1
+    assert shapely.crosses(broad.street_lines, shapes.waters.river).any()
+    assert dead_ends(new.town) == []
+    assert faults(new.town) == {}
+
+
+@pytest.mark.slow
+def test_a_road_whose_way_out_is_drowned_leaves_the_page_along_the_bank():
+    def ways_out(town):
+        shapes = TownShapes(town)
+        return len(shapely.get_parts(shapely.union_all(shapes.street_lines) & shapes.waters.frame.buffer(-2).exterior))
+
+    zone_map = town_map("River city", "c")
+    assert ways_out(editing.draw_river(zone_map, a_course(zone_map, random.Random(47))).town) == ways_out(zone_map.town)
 
 
 @pytest.mark.slow
