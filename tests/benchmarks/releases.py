@@ -1,4 +1,4 @@
-"""An earlier release, unpacked from the repository, as a baseline."""
+"""An earlier release, unpacked from the repository and compiled, as a baseline."""
 
 import subprocess
 import sys
@@ -20,4 +20,6 @@ def checkout_of(version):
             sys.exit(f"Version {version} is commit {commit}. Run this in a clone that has the whole history.")
         with zipfile.ZipFile(archive) as files:
             files.extractall(folder)
+        if Path(folder, "resources", "installers", "compiling.py").exists():
+            subprocess.run([sys.executable, "-m", "resources.installers.compiling"], cwd=folder, check=True)
         yield folder
