@@ -22,7 +22,7 @@ OnError = Callable[[GroundplanError], object]
 # A busy Python thread otherwise keeps the GUI thread waiting 5 ms at each call into Qt.
 _SWITCH_SECONDS = 0.0002
 # Jobs make many objects and few cycles, so Python's usual 700 wastes their time.
-_OBJECTS_A_COLLECTION = 20_000
+_OBJECTS_A_COLLECTION = 100_000
 
 
 class CancelledError(Exception):

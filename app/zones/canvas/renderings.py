@@ -30,8 +30,8 @@ _OVERSCAN = 0.2
 # Past this share of the picture, a patch would only hold up the whole.
 _LARGEST_PATCH = 0.4
 # With fewer dots than this across a town's unit, the corners of a tree's crown are about a dot apart, or less.
-_FAR = 13
-_FEWEST_TO_THIN = 20  # corners
+_FAR = 15
+_FEWEST_TO_THIN = 10  # corners
 
 
 class Sheet:
@@ -128,11 +128,11 @@ def outlines(scene: MapScene, over: Rendering, zones: Outlined, ratio: float, pr
 
 
 def _from_afar(scene: MapScene) -> MapScene:
-    """Round shapes have only every other corner."""
+    """Round shapes have only every second or third corner."""
 
     def thinned(figure: Figure) -> Figure:
-        if isinstance(figure, Polygons) and figure.corners.shape[1] >= _FEWEST_TO_THIN:
-            return replace(figure, corners=figure.corners[:, 1::2])
+        if isinstance(figure, Polygons) and (corners := figure.corners.shape[1]) >= _FEWEST_TO_THIN:
+            return replace(figure, corners=figure.corners[:, 1 :: 2 if corners < 20 else 3])
         return figure
 
     layers = (replace(layer, figures=tuple(map(thinned, layer.figures))) for layer in scene.layers)
