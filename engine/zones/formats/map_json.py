@@ -131,8 +131,9 @@ def write_map(
 
 
 def map_json_parts(zone_map: ZoneMap, extra: dict[str, Any], progress: Progress = no_progress) -> Iterator[str]:
-    """One line of JSON, a row at a time, so that a large map can be cancelled and holds up no other thread."""
-    yield header_json(zone_map, extra)[:-1] + ', "grid": ['
+    """One line of ASCII JSON, a row at a time, so that a large map can be cancelled and holds up no other thread."""
+    header = re.sub(r"[^\0-~]+", lambda found: json.dumps(found[0])[1:-1], header_json(zone_map, extra))
+    yield header[:-1] + ', "grid": ['
     for index, row in enumerate(zone_map.grid):
         progress(index / len(zone_map.grid))
         yield ("," if index else "") + json.dumps(row.tolist(), separators=(",", ":"))
@@ -140,12 +141,9 @@ def map_json_parts(zone_map: ZoneMap, extra: dict[str, Any], progress: Progress 
 
 
 def header_json(zone_map: ZoneMap, extra: dict[str, Any]) -> str:
-    """In ASCII. The town is encoded apart, since `json.dumps` would hold up other threads for a large one."""
+    """The town is encoded apart, since `json.dumps` would hold up other threads for a large one."""
     text = json.dumps(extra | map_header(zone_map))
-    if not zone_map.town:
-        return text
-    town = re.sub(r"[^\0-~]+", lambda found: json.dumps(found[0])[1:-1], zone_map.town.to_json().decode())
-    return f'{text[:-1]}, "town": {town}}}'
+    return f'{text[:-1]}, "town": {zone_map.town.to_json().decode()}}}' if zone_map.town else text
 
 
 def map_header(zone_map: ZoneMap) -> dict[str, Any]:
