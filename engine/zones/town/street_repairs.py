@@ -12,6 +12,7 @@ import shapely
 from engine.zones.drawing.geometry import (
     Points,
     Shapes,
+    areas_of,
     as_shapes,
     coordinates,
     flags,
@@ -38,6 +39,8 @@ LONGEST_WALK = 1.2
 # Streets that come this close meet.
 _MEETING = 0.03
 _BRIDGES_APART = 2.5
+# A street that has lost its junction to the water crosses to a road that is no further off than this.
+_LONGEST_DETOUR = 10
 # A dead end goes on to a street that is this close, and is otherwise cut back.
 _LONGEST_EXTENSION = 1.0
 
@@ -131,6 +134,9 @@ def with_streets_off_the_water(town: Town, terrain: Terrain, places: Shapes) -> 
     for street, gap in exits:
         if way := _way_off_the_page(town, street, gap, places):
             town = _with_way(town, street, way)
+    for street, start in sorted(stumps, key=lambda stump: -stump[0].width):
+        if way := _way_to_the_far_bank(town, terrain, street, start, stumps, places):
+            town = _with_way(town, street, way)
     return _with_roads_joined(town, terrain, stumps, places)
 
 
@@ -145,6 +151,23 @@ def _broad_streets(town: Town) -> TownShapes:
 
 def _with_way(town: Town, like: Street, way: Any) -> Town:
     return with_crossings(town.adding(streets=[Street(like.kind, like.width, path_of(way))]))
+
+
+def _way_to_the_far_bank(
+    town: Town, terrain: Terrain, street: Street, start: Points, stumps: list[Stump], places: Shapes
+) -> Any:
+    """For a broad street that still stops at the water, far from a bridge: to the roads over there. Or None."""
+    broad, spot = _broad_streets(town), shapely.Point(start)
+    bridges = path_lines([bridge.line for bridge in town.bridges])
+    if shapely.dwithin(spot, broad.street_lines, _MEETING).sum() > 1 or spot.dwithin(bridges, _BRIDGES_APART).any():
+        return None
+    far_bank = broad.waters.dry - min(areas_of(broad.waters.dry), key=spot.distance)
+    far_roads = shapely.union_all(broad.street_lines) & far_bank
+    if not far_roads.dwithin(spot, _LONGEST_DETOUR):
+        return None
+    ends = [end for _, end in stumps if inside(far_bank, end) and lengths(end - start) < _LONGEST_DETOUR]
+    ways = filter(None, (_way_by_the_water(town, street, start, end, places) for end in ends))
+    return min(ways, key=shapely.length, default=None) or _way_inland(town, terrain, start, far_roads, places)
 
 
 def _with_roads_joined(town: Town, terrain: Terrain, stumps: list[Stump], places: Shapes) -> Town:
