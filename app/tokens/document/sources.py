@@ -54,6 +54,8 @@ class Sources(QObject):
         self.folder, self.games_folder = services.folders.profiles, services.folders.games
         self.loaded: Loaded | None = None
         self._game_source = game_source
+        # What is to be done once the game has loaded.
+        self._waiting: list[Callable[[], object]] = []
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self.reload)
         self._watcher = QFileSystemWatcher(self)
@@ -70,7 +72,7 @@ class Sources(QObject):
         if self.current:
             action()
         else:
-            self.change("", do_nothing, lambda _: self.when_current(action))
+            self._waiting.append(action)
 
     def follow_game(self, game_source: GameSource) -> None:
         if game_source != self._game_source:
@@ -119,6 +121,8 @@ class Sources(QObject):
             if earlier and earlier.game_source == game_source and earlier.game != self.loaded.game:
                 self.game_edited.emit()
             then(result)
+            while self._waiting and self.current:
+                self._waiting.pop(0)()
 
         self._jobs.start(title, run, done, queue=SOURCES_QUEUE)
 

@@ -41,10 +41,13 @@ class GameButton(QPushButton):
         self.setMenu(menu)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         set_role(self, "chooser")
+        self._caption = ""
         self.show_game("USA")
 
     def show_game(self, name: str) -> None:
-        self._caption = f"Game: {name}"
+        if (caption := f"Game: {name}") == self._caption:  # `updateGeometry` has the whole window painted again.
+            return
+        self._caption = caption
         described(self, self._caption, "Play another game, or make your own")
         self.updateGeometry()
         self._fit_caption()

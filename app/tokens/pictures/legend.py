@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.legend import LegendEntry
-from app.tokens.pictures.patterns import RegionFill, group_fills, paint_fill, region_fills
+from app.tokens.pictures.patterns import RegionFill, group_fills, paint_fill
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
 from app.tokens.pictures.shapes import rounded
 from engine.text.phrases import listed
@@ -47,15 +47,16 @@ def _label(token: TokenType) -> str:
 
 
 def _own_colours(game: Game) -> list[LegendEntry]:
-    own, fills = dict(game.look.region_colours), region_fills(game)
+    own, by_group = dict(game.look.region_colours), group_fills(game)
     alike: dict[tuple[str, tuple[str, ...]], list[Region]] = {}
     for region in game.regions:
         if region.code in own:
             alike.setdefault((own[region.code], region.groups), []).append(region)
     entries = []
-    for (_, groups), regions in alike.items():
+    for (colour, groups), regions in alike.items():
         names = listed((region.name or region.code for region in regions), most=3)
-        entries.append(_entry(f"{names} ({listed(groups)})" if groups else names, fills[regions[0].code][0]))
+        fill = RegionFill(colour, by_group[groups[0]].motif if groups else None)
+        entries.append(_entry(f"{names} ({listed(groups)})" if groups else names, fill))
     if len(entries) > _MOST_OWN_COLOURS:  # They would crowd out the board, which names them itself.
         more = sum(map(len, list(alike.values())[_MOST_OWN_COLOURS - 1 :]))
         label = f"{more} more {game.words.region.plural} in their own colours"

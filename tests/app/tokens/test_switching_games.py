@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QWidgetItem
 from shiboken6 import getAllValidWrappers
 
 from app.main import main
+from app.tokens.document import sources
 from app.tokens.document.game_choice import GameChoice
+from app.tokens.pictures.layout import board_layout
 from engine import TokenRange, TokenSettings, deal_tokens, load_board, load_profile
 from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game_file import write_game
@@ -207,3 +209,10 @@ def test_a_small_spreadsheet_starts_with_tokens_that_fit_it(player, tmp_path):
     assert player.dealt.settings.counts == (3, 1)
     player.act("defaults")
     assert player.tokens.document.settings.counts == (1, 1)
+
+
+def test_a_game_that_is_chosen_is_laid_out_once(player, monkeypatch):
+    laid_out = []
+    monkeypatch.setattr(sources, "board_layout", lambda game: laid_out.append(game.name) or board_layout(game))
+    player.pick(player.tokens.games, USA_51)
+    assert laid_out == [USA_51]
