@@ -11,7 +11,6 @@ from app.tokens.board.region_link import LinkedTable, RegionLink
 from app.tokens.board.token_lists import MOST_LISTS, JointList, TokenLists
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.request import names_no_tokens
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend, deal_legend
@@ -174,7 +173,8 @@ class DealPane(QObject):
     def _show_types_asked_for(self, settings: DealSettings) -> None:
         """Before a deal, the legend and the lists are those that Generate will fill."""
         if settings is not self._asked_for:
-            self._asked_for, indexes = settings, () if names_no_tokens(settings) else settings.listed_indexes
+            self._asked_for = settings
+            indexes = () if self._document.has_nothing_to_deal else settings.listed_indexes
             self.legend.show_entries(deal_legend(settings) if indexes else board_legend(settings.game, ()))
             self.lists.show_blank(settings.types, indexes, settings.game.words)
             self.joint_list.use_types(settings)

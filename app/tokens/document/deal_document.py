@@ -48,6 +48,8 @@ class _Built(NamedTuple):
 class DealDocument(Document[Request, DealSnapshot]):
     # Asks which columns of a spreadsheet to use. Carries the question, and a function to call with the answer.
     columns_asked = Signal(object, object)
+    # Asks what to deal on a board that names no tokens. Carries a function to call once the form says so.
+    tokens_asked = Signal(object)
 
     def __init__(self, services: Services) -> None:
         values = services.session_folder.values
@@ -89,6 +91,18 @@ class DealDocument(Document[Request, DealSnapshot]):
         return built.settings
 
     @property
+    def has_no_types(self) -> bool:
+        """Whether neither the game, the form nor the deal on screen says which token types there are."""
+        loaded, shown = self.sources.current, self.result
+        if not loaded or (shown and shown.dealt.settings.types == loaded.game.types):
+            return False
+        return self.form.names_no_types(loaded.game)
+
+    @property
+    def has_nothing_to_deal(self) -> bool:
+        return self.has_no_types and not (self.settings and self.settings.players)
+
+    @property
     def comparison(self) -> OddsComparison | None:
         first, second = self.odds.odds, self.rival_odds.odds
         return OddsComparison(first, second) if first and second else None
@@ -123,6 +137,8 @@ class DealDocument(Document[Request, DealSnapshot]):
         form = Request.of(settings, earlier.game_source, earlier.own_profile)
         if settings.players:  # The types and their rules wait as they were, for when the players are taken away.
             form = form.with_types_of(earlier, settings)
+        elif self.has_no_types and self.settings and settings.tokens == self.settings.tokens:
+            form = replace(form, counts=())  # To add a rule is not to ask for the USA's types.
         self.edit_form(form)
 
     def choose_players(self, players: int) -> None:
@@ -130,6 +146,11 @@ class DealDocument(Document[Request, DealSnapshot]):
         if (settings := self.settings) and players != settings.players:
             self.typos = []
             self.edit_form(replace(self.form, players=None if players == settings.game.players else players), "players")
+
+    def choose_usa_types(self) -> None:
+        """For a board that names no tokens."""
+        if settings := self.settings:
+            self.edit_form(replace(self.form, counts=tuple(sorted(settings.tokens.items()))))
 
     def use_settings(self, settings: DealSettings) -> None:
         """Change the settings, and deal at once."""
@@ -175,6 +196,8 @@ class DealDocument(Document[Request, DealSnapshot]):
     def show_odds(self, shows_odds: bool) -> None:
         self.shows_odds = shows_odds
         self._notify()
+        if shows_odds and self.has_nothing_to_deal:
+            self.tokens_asked.emit(partial(self.show_odds, True))
 
     def compare_with(self, name: str) -> None:
         self.rival = name
@@ -200,14 +223,16 @@ class DealDocument(Document[Request, DealSnapshot]):
         return ""
 
     def generate(self) -> None:
-        self.deal_once(None)
+        self.deal_once(None, may_ask=True)
 
-    def deal_once(self, settings: DealSettings | None, message: str = "") -> None:
+    def deal_once(self, settings: DealSettings | None, message: str = "", *, may_ask: bool = False) -> None:
         """Deal with these settings, and leave the form as it is. None takes the form's settings."""
 
         def deal() -> None:
             if self.typos:
                 self.refused.emit(SettingsError(self.typos))
+            elif may_ask and self.has_nothing_to_deal:
+                self.tokens_asked.emit(self.generate)
             elif chosen := settings or self.settings:
                 self._deal(chosen, self.seed.for_next_result, message)
 
@@ -392,6 +417,8 @@ class DealDocument(Document[Request, DealSnapshot]):
 
     def _notify(self) -> None:
         self.sources.follow_game(self.form.game_source)
+        if self.shows_odds and self.has_nothing_to_deal:
+            self.shows_odds = False
         settings, loaded = self.settings if self.shows_odds else None, self.sources.current
         rival = self.form.find_profile(self.rival, loaded) if loaded and self.rival else None
         self.odds.follow(settings)

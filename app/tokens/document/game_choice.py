@@ -7,7 +7,6 @@ from pathlib import Path
 
 from app.services.jobs import Task, do_nothing
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.request import names_no_tokens
 from app.tokens.document.sources import SOURCES_QUEUE
 from engine.files.writing import delete_file
 from engine.progress import Progress
@@ -109,9 +108,10 @@ class GameChoice:
             facts += f" and {game.words.group.counted(len(game.groups))}" if game.groups else ""
             message = " ".join([f"Loaded {game.name}: {facts}.", *notes])
             document.services.say(message)
-            needs_deal = (
-                deals and not shown.is_on(game) if shown else deals or (had_deal and not names_no_tokens(settings))
-            )
+            if shown:
+                needs_deal = deals and not shown.is_on(game)
+            else:
+                needs_deal = deals or (had_deal and not document.has_nothing_to_deal)
             if needs_deal:
                 document.deal_once(None, message)
             else:

@@ -154,6 +154,10 @@ class Request:
             theirs, counts=self.counts, is_always_counted=self.is_always_counted
         )
 
+    def names_no_types(self, game: Game) -> bool:
+        """A spreadsheet's board is read with the USA's types, which count only once the user has asked for them."""
+        return not self.counts and game.types == USA_TYPES and not is_usa(game.regions)
+
     def find_profile(self, name: str, loaded: Loaded) -> Profile | None:
         own = self.own_profile
         return own if own and name_key(own.name) == name_key(name) else loaded.library.find(name)
@@ -189,11 +193,6 @@ def with_types_in_play(settings: DealSettings) -> DealSettings:
     values = {each.name: each.value for each in types if each.name in settings.values}
     bare = replace(settings, game=replace(settings.game, types=types), tokens={}, values=values, ranges=(), rules=())
     return replace(bare, rules=list(_rules_that_apply([*settings.ranges, *settings.rules], bare)))
-
-
-def names_no_tokens(settings: DealSettings) -> bool:
-    """A spreadsheet's board is dealt with the USA's types, until the user chooses players or types."""
-    return settings.types == USA_TYPES and not is_usa(settings.game.regions)
 
 
 def _usual_settings(settings: DealSettings) -> DealSettings:

@@ -1,6 +1,6 @@
 """The part of the form that says what is dealt: a type for each player, or a number of each token type."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -8,20 +8,48 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QLabel, QWidget
 
 from app.painting.legend import LegendEntry
-from app.tokens.document.deal_commands import DealCommands
+from app.services.jobs import do_nothing
 from app.tokens.document.deal_document import DealDocument
-from app.tokens.document.request import names_no_tokens
 from app.tokens.form.types_dialog import TypesDialog
 from app.tokens.pictures.pieces import paint_token, token_image
 from app.widgets.controls import button, column, combo_box, described, label, order_tabs, panel, plain_caption, row
+from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox, typos_in
 from app.widgets.legend import Legend
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MIN_PLAYERS, USA_TYPES, Noun, TokenType, capitalised
+from engine.tokens.games.us_states import is_usa
 from engine.tokens.settings import DealSettings
 
 _LONGEST_CAPTION = "Number of mobile homes"
 _ICON = 20
 _NO_TOKENS = "This board names no tokens. Choose a number of players below, or name your own."
+_PLAYER_CHOICES = [(f"{each} players", each) for each in range(MIN_PLAYERS, MAX_TYPES + 1)]
+_USUAL_PLAYERS = 4
+
+
+class WhatToDealDialog(Dialog):
+    """For a board that names no tokens. `then` is called once the answer is in the form."""
+
+    def __init__(self, parent: QWidget, document: DealDocument, then: Callable[[], object]) -> None:
+        super().__init__(parent, "What should be dealt?")
+
+        def use_players() -> None:
+            document.choose_players(self.players.currentData())
+            then()
+
+        def use_usa_types() -> None:
+            document.choose_usa_types()
+            then()
+
+        self.players = combo_box("Players", "How many share the board", _PLAYER_CHOICES)
+        self.players.setCurrentIndex(self.players.findData(_USUAL_PLAYERS))
+        share = self.choice_button("Share the board among", use_players, is_default=True)
+        choices = column(
+            row(share, self.players, grow=share),
+            self.choice_button("Name my own token types…", partial(TypesDialog, parent, document, then)),
+            self.choice_button("Mansions and mobile homes, as in the USA game", use_usa_types),
+        )
+        self.open_with(label("This board names no tokens.", wrap=True), choices, self.button_row())
 
 
 class CountRow(QWidget):
@@ -56,7 +84,7 @@ class Counts(QWidget):
         self.is_plain = True
         self._shown: object = None
         self.advice = Banner("info")
-        choices = [("Token types", 0), *((f"{each} players", each) for each in range(MIN_PLAYERS, MAX_TYPES + 1))]
+        choices = [("Token types", 0), *_PLAYER_CHOICES]
         self.players = combo_box("Deal", "Deal numbers of tokens, or share the whole board among players", choices)
         self.players.activated.connect(lambda: document.choose_players(self.players.currentData()))
         self._chooser = panel(row(label("Deal", "heading", buddy=self.players), self.players, grow=self.players))
@@ -68,27 +96,27 @@ class Counts(QWidget):
         self._list = column(self.top_heading)
         parts = (self.advice, self._chooser, self.types_button, self._colours, self.shares, self._list)
         self.setLayout(layout := column(*parts))
+        document.tokens_asked.connect(partial(WhatToDealDialog, self, document))
         # As wide with players as with rows of types, so that the form's text does not wrap anew.
         layout.addStrut(self.fontMetrics().horizontalAdvance(f"{_LONGEST_CAPTION}000") + 46)
 
     def edit_types(self) -> None:
-        if loaded := self._document.sources.current:
-            settings = replace(self._document.form, players=0).settings(loaded)
-            TypesDialog(self, DealCommands(self._document), settings)
+        if self._document.sources.current:
+            TypesDialog(self, self._document, do_nothing)
 
     def follow(self, settings: DealSettings) -> None:
-        players, is_bare = settings.players, names_no_tokens(settings)
+        players, has_nothing = settings.players, self._document.has_nothing_to_deal
         has_usa_types = not players and [each.noun for each in settings.types] == [each.noun for each in USA_TYPES]
-        self.is_plain = has_usa_types and not is_bare
-        self.advice.say(_NO_TOKENS if is_bare else "")
+        self.is_plain = has_usa_types and is_usa(settings.game.regions)
+        self.advice.say(_NO_TOKENS if has_nothing else "")
         self._chooser.setHidden(self.is_plain)
         self.players.setCurrentIndex(self.players.findData(players))
         self.types_button.setHidden(self.is_plain or bool(players))
-        self.types_button.setText("Name your token types…" if is_bare else "Change the types…")
+        self.types_button.setText("Name your token types…" if has_nothing else "Change the types…")
         self._show_players(settings)
         # A row stays while a 0 is typed in it.
         typed_in = [index for index, each in enumerate(settings.types) if self._has_focus(each.name)]
-        indexes = [] if players else sorted({*settings.listed_indexes, *typed_in})
+        indexes = [] if players or has_nothing else sorted({*settings.listed_indexes, *typed_in})
         if (settings.types, indexes) != self._shown:
             self._shown = settings.types, indexes
             self._show_rows(settings, indexes, with_icons=not has_usa_types)

@@ -1,12 +1,14 @@
 """Names the token types for an evening, with the number and the value of each. The game's file stays as it is."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.document.deal_commands import DealCommands, TypedType
-from app.tokens.document.request import names_no_tokens
+from app.tokens.document.deal_document import DealDocument
 from app.widgets.controls import STRETCH, column, described, icon_button, label, order_tabs, row, scrolling
 from app.widgets.dialogs import Dialog
 from app.widgets.fields import Banner, NumberBox, report_cut_text
@@ -14,7 +16,6 @@ from engine.text.names import tidy
 from engine.text.phrases import quoted
 from engine.tokens.games.naming import MAX_NAME_LENGTH, type_name_fault
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MAX_VALUE, Noun, usual_count
-from engine.tokens.settings import DealSettings
 
 _BLANK_ROWS = 3
 
@@ -41,13 +42,16 @@ class TypeRow(QWidget):
 
 
 class TypesDialog(Dialog):
-    def __init__(self, parent: QWidget, commands: DealCommands, settings: DealSettings) -> None:
+    def __init__(self, parent: QWidget, document: DealDocument, then: Callable[[], object]) -> None:
+        """Open it only once the game has loaded. `then` is called when the types are in the form."""
         super().__init__(parent, "Token types")
-        self._commands, self._settings = commands, settings
+        assert document.sources.current
+        settings = replace(document.form, players=0).settings(document.sources.current)
+        self._commands, self._settings, self._then = DealCommands(document), settings, then
         self.rows: list[TypeRow] = []
         self._list, self.problem = column(spacing=4), Banner("error")
         self._lines = scrolling(column(self._list, STRETCH, spacing=0))
-        for index in () if names_no_tokens(settings) else settings.listed_indexes:
+        for index in () if document.has_no_types else settings.listed_indexes:
             token = settings.types[index]
             typed = TypedType(token.name, settings.counts[index], token.value)
             self._add_row(TypeRow(typed, token.noun.many, is_the_games=index < len(settings.game.types)))
@@ -89,6 +93,7 @@ class TypesDialog(Dialog):
         else:
             self.accept()
             self._commands.set_types([each.typed() for each in rows])
+            self._then()
 
     def _fault(self, rows: list[TypeRow]) -> str:
         types = [each.typed() for each in rows]

@@ -80,6 +80,12 @@ class Maker:
         return read_game(self.saved[0]) if self.saved else None
 
 
+def deal_usa_tokens(player):
+    """On a spreadsheet's board, which names no tokens."""
+    player.generate()
+    player.press("Mansions and mobile homes, as in the USA game")
+
+
 def cells(table):
     model = table.model()
     return [

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from engine import TokenSettings, deal_tokens, load_profile
 from engine.tokens.formats.setup_code import setup_code
+from tests.app.tokens.helpers import deal_usa_tokens
 
 BOARD = "code,name,spaces,storms\nA1,Alpha,{},Fire\nB1,Beta,20,Snow\n"
 
@@ -63,7 +64,7 @@ def test_a_changed_profile_marks_the_deal_also_after_a_restart(launch, folders):
 def test_a_changed_board_is_dealt_again_only_if_nothing_is_ticked(player, tmp_path):
     (path := tmp_path / "board.csv").write_text(BOARD.format(20))
     player.drop(path)
-    player.generate()
+    deal_usa_tokens(player)
     path.write_text(BOARD.format(21))
     player.wait(lambda: player.dealt.settings.game.spaces == 41)
     ticked = tick_first_row(player)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
 from app.services.preferences import Preferences
 from app.tokens.document.request import Request
-from engine import deal_tokens, load_board
+from engine import TokenSettings, deal_tokens, load_board
 from engine.tokens.games.game_file import write_game
 from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, TokenRange
 from engine.tokens.games.token_types import ICONS, TOKEN_COLOURS, Noun, TokenType
@@ -89,6 +89,45 @@ def test_types_of_ones_own_are_kept_apart_and_come_back_by_code_and_after_a_rest
     again.act("enter_code")
     again.answer(QApplication.clipboard().text())
     assert (again.dealt, again.tokens.document.settings) == (dealt, dealt.settings)
+
+
+@pytest.mark.parametrize(
+    ("answer", "dealt"),
+    [
+        ("Share the board among", [7, 7, 6, 6]),
+        ("Name my own token types…", [3]),
+        ("Mansions and mobile homes, as in the USA game", [10, 10]),
+    ],
+)
+def test_generate_asks_what_to_deal_on_a_board_that_names_no_tokens(player, ring, answer, dealt):
+    player.drop(ring)
+    player.tokens.deal_commands.add_rule(NoWholeGroup())
+    assert player.tokens.form.counts == {}
+    player.generate()
+    assert player.tokens.document.result is None
+    player.press(answer)
+    if answer.startswith("Name"):
+        player.type(player.dialog.rows[0].name, "cubes")
+        player.type(player.dialog.rows[0].number, 3)
+        player.press("Use these")
+    player.generate()  # It does not ask again.
+    assert sorted((sum(each.values()) for each in player.dealt.tokens if each), reverse=True) == dealt
+    assert player.dealt.settings.rules == (NoWholeGroup(),)
+    assert player.tokens.form.tokens.players.isVisible()
+
+
+def test_the_odds_ask_too_and_the_usas_tokens_give_the_deal_of_the_command_line(player, ring):
+    document = player.tokens.document
+    player.drop(ring)
+    player.tokens.views.setCurrentIndex(1)
+    player.press("Cancel")
+    assert (document.shows_odds, player.tokens.views.currentIndex()) == (False, 0)
+    player.tokens.views.setCurrentIndex(1)
+    player.press("Mansions and mobile homes, as in the USA game")
+    player.wait(lambda: document.odds.odds)
+    player.generate()
+    settings = TokenSettings(document.settings.profile, board=load_board(ring))
+    assert player.dealt.tokens == deal_tokens(settings, player.dealt.seed).tokens
 
 
 def test_a_rule_follows_its_type_through_a_new_name_and_waits_while_there_are_players(player, ring):

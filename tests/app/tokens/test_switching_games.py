@@ -17,6 +17,7 @@ from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game_file import write_game
 from engine.tokens.games.library import EXAMPLE, USA, USA_51
 from tests.app.tokens.games import game
+from tests.app.tokens.helpers import deal_usa_tokens
 from tests.support import FIXTURES
 
 WORLD = "code,name,spaces,storms\nCA,Canada,20,Snow\nFR,France,20,Hail\n"
@@ -203,7 +204,7 @@ def test_a_small_spreadsheet_starts_with_tokens_that_fit_it(player, tmp_path):
     play_the_usa(player)
     (path := tmp_path / "lands.csv").write_text("name,continent\nAlder,North\nBirch,North\nCedar,South\nDune,South\n")
     player.drop(path)
-    player.generate()
+    deal_usa_tokens(player)
     assert (player.dealt.settings.game.name, player.dealt.settings.counts) == ("lands.csv", (1, 1))
     player.type(player.tokens.form.counts["mansions"], 3, enter=True)
     assert player.dealt.settings.counts == (3, 1)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from tests.app.driver import LEFT
-from tests.app.tokens.helpers import cells, names, point_on
+from tests.app.tokens.helpers import cells, deal_usa_tokens, names, point_on
 from tests.support import FIXTURES, STARTERS, usa_weights
 
 
@@ -163,10 +163,10 @@ def test_back_returns_to_the_board_that_was_dealt_on(player, tmp_path):
     first = player.dealt
     (path := tmp_path / "board.csv").write_text("code,name,spaces,storms\nA1,Alpha,20,Fire\nB1,Beta,20,Snow\n")
     player.drop(path)
-    player.generate()
+    deal_usa_tokens(player)
     assert player.dealt.settings.game.name == "board.csv"
-    player.act("back")
-    player.act("back")
+    for _ in ("the deal", "its tokens", "its game"):
+        player.act("back")
     assert player.dealt is first
     assert player.tokens.document.settings == first.settings
 
