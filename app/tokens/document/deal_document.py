@@ -14,7 +14,7 @@ from app.services.services import Services
 from app.tokens.document.autosave import DealAutosave, DealStep, OtherGames
 from app.tokens.document.library_link import LibraryLink
 from app.tokens.document.odds_counter import OddsCounter
-from app.tokens.document.request import Request
+from app.tokens.document.request import Request, settings_to_weigh
 from app.tokens.document.snapshot import DealSnapshot, SaveState
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.pictures.layout import board_layout
@@ -103,6 +103,12 @@ class DealDocument(Document[Request, DealSnapshot]):
         return self.has_no_types and not (self.settings and self.settings.players)
 
     @property
+    def game_to_weigh(self) -> Game:
+        """With the form's players or types as its own. Use it only once the game has loaded."""
+        assert self.settings
+        return settings_to_weigh(self.settings).game
+
+    @property
     def comparison(self) -> OddsComparison | None:
         first, second = self.odds.odds, self.rival_odds.odds
         return OddsComparison(first, second) if first and second else None
@@ -163,7 +169,10 @@ class DealDocument(Document[Request, DealSnapshot]):
             self.choose_my_profile(imported.profile.name)
             self.services.say(imported.report)
 
-        self.sources.import_profile(path, choose, self.columns_asked.emit)
+        def start() -> None:
+            self.sources.import_profile(path, self.game_to_weigh, choose, self.columns_asked.emit)
+
+        self.sources.when_current(start)
 
     def restore_defaults(self) -> None:
         self.typos = []

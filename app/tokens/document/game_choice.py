@@ -71,7 +71,11 @@ class GameChoice:
             else:
                 self.use(path)
 
-        self._sources.change("Opening", inspect, open_as)
+        def start() -> None:
+            game = self._document.game_to_weigh
+            self._sources.change("Opening", lambda _: inspect(game), open_as)
+
+        self._sources.when_current(start)
 
     def _forget_what_was_edited(self, before: Game, after: Game) -> None:
         """What has just been saved in the game must not be hidden by the evening's changes to it."""

@@ -182,17 +182,23 @@ class Request:
 
     def game_as_played(self, loaded: Loaded) -> Game:
         """With the types, values, players and rules that are asked for as its own."""
-        types = with_types_in_play(replace(self, players=0).settings(loaded)).game.types
-        played = with_types_in_play(self.settings(loaded))
+        types = _with_types_in_play(replace(self, players=0).settings(loaded)).game.types
+        played = _with_types_in_play(self.settings(loaded))
         return replace(loaded.game, types=types, players=played.players, rules=(*played.ranges, *played.rules))
 
 
-def with_types_in_play(settings: DealSettings) -> DealSettings:
+def _with_types_in_play(settings: DealSettings) -> DealSettings:
     """The same request, on a game whose own types are the players, or the types that are dealt."""
     types = tuple(replace(settings.types[index], count=settings.counts[index]) for index in settings.listed_indexes)
     values = {each.name: each.value for each in types if each.name in settings.values}
     bare = replace(settings, game=replace(settings.game, types=types), tokens={}, values=values, ranges=(), rules=())
     return replace(bare, rules=list(_rules_that_apply([*settings.ranges, *settings.rules], bare)))
+
+
+def settings_to_weigh(settings: DealSettings) -> DealSettings:
+    """Their game has the types that a profile gives weights to: the players, or the types that the form deals."""
+    has_other_types = settings.players or len(settings.types) > len(settings.game.types)
+    return _with_types_in_play(settings) if has_other_types else settings
 
 
 def _usual_settings(settings: DealSettings) -> DealSettings:

@@ -80,11 +80,11 @@ class Sources(QObject):
             self.reload()
 
     def import_profile(
-        self, path: Path, then: Callable[[Imported], object], ask: AskColumns, choice: Choice | None = None
+        self, path: Path, game: Game, then: Callable[[Imported], object], ask: AskColumns, choice: Choice | None = None
     ) -> None:
-        """For a spreadsheet whose titles do not say which columns are meant, `ask` finds that out first."""
+        """A spreadsheet's columns are matched to the types of `game`. Where that is unclear, `ask` finds out."""
 
-        def work(game: Game) -> Imported | Sheet:
+        def work(_: Game) -> Imported | Sheet:
             try:
                 return import_profile(path, self.folder, game, choice)
             except WhichColumnsError as question:
@@ -92,7 +92,7 @@ class Sources(QObject):
 
         def done(result: Imported | Sheet) -> None:
             if isinstance(result, Sheet):
-                ask(result, partial(self.import_profile, path, then, ask))
+                ask(result, partial(self.import_profile, path, game, then, ask))
             else:
                 then(result)
 

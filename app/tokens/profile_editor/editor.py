@@ -14,7 +14,7 @@ from shiboken6 import isValid
 from app.tokens.board.region_link import RegionLink
 from app.tokens.column_dialog import ask_columns
 from app.tokens.document.odds_counter import OddsCounter
-from app.tokens.document.request import with_types_in_play
+from app.tokens.document.request import settings_to_weigh
 from app.tokens.document.sources import Loaded, Sources
 from app.tokens.editor_autosave import EditorAutosave, EditorKind, Recovered, game_from_text, game_text
 from app.tokens.odds.odds_map import OddsMap
@@ -150,10 +150,7 @@ class ProfileEditor(EditorDialog):
 
     @property
     def _played(self) -> DealSettings:
-        """Its game has the types to weigh: the players, or those that the form deals."""
-        settings = replace(self._settings, game=self._loaded.game, is_always_counted=False)
-        has_other_types = settings.players or len(settings.types) > len(settings.game.types)
-        return with_types_in_play(settings) if has_other_types else settings
+        return settings_to_weigh(replace(self._settings, game=self._loaded.game, is_always_counted=False))
 
     def reject(self) -> None:
         def close() -> None:
@@ -304,7 +301,7 @@ class ProfileEditor(EditorDialog):
                 self.report.say("\n".join(reports[-_MOST_REPORTS:]))
 
         for path in paths:
-            self._sources.import_profile(path, show, self._ask_columns)
+            self._sources.import_profile(path, self._played.game, show, self._ask_columns)
 
     def _ask_columns(self, sheet: Sheet, then: Callable[[Choice], object]) -> None:
         if isValid(self):

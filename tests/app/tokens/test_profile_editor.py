@@ -181,3 +181,28 @@ def test_the_players_or_the_types_in_play_are_weighed(player, monkeypatch, asked
     player.press("Close")
     assert [each["TX"] for each in document.settings.weights[-2:]] == [1, 0]
     assert "not used" not in player.tokens.form.notes.text()
+
+
+@pytest.mark.parametrize("is_in_editor", [True, False])
+@pytest.mark.parametrize(
+    ("asked", "titled"),
+    [
+        ({"players": 2}, "Blue,Red"),
+        ({"added": ("gems",), "counts": (("gems", 2), ("mansions", 0))}, "Gems,Mobile homes"),
+    ],
+)
+def test_an_imported_sheet_weighs_the_players_or_the_types_in_play(
+    player, monkeypatch, tmp_path, asked, titled, is_in_editor
+):
+    monkeypatch.setattr(OddsCounter, "follow", lambda *_: None)  # The odds of a deal to players take long.
+    (path := tmp_path / "Mine.csv").write_text(f"State,{titled}\nTexas,5,3\nOhio,2,4\n")
+    document = player.tokens.document
+    document.edit_form(replace(document.form, **asked))
+    if is_in_editor:
+        player.act("profiles")
+        monkeypatch.setattr(player.window.context.files, "to_open", lambda *arguments: arguments[-1](path))
+        player.press("Import…")
+        player.press("Close")
+    else:
+        player.drop(path)
+    assert [each["TX"] for each in document.settings.weights[-2:]] == [3, 5]
