@@ -48,5 +48,10 @@ def export_battle_scene(export: MapExport, progress: Progress) -> BattleScene:
     options = export.options
     assert options.area
     return battle_scene(
-        export.zone_map, options.area, has_roofs=options.roofs, has_grid=export.has_grid_lines, progress=progress
+        export.zone_map,
+        options.area,
+        has_roofs=options.roofs,
+        has_grid=export.has_grid_lines,
+        has_secrets=options.secrets,
+        progress=progress,
     )

@@ -23,16 +23,20 @@ from engine.zones.drawing.scene import GRID, Discs, Figure, Layer, Polygons, Sce
 from engine.zones.drawing.themes import theme_named
 from engine.zones.editing.town import town_of
 from engine.zones.grid.shape import Point, Rectangle
+from engine.zones.town.districts.modern.roofs import CIVIC_ROOF, FLATS_ROOF, TOWER_ROOF
+from engine.zones.town.layers import is_fort
+from engine.zones.town.shapes import outline_of
 from engine.zones.town.view import BUILDINGS, FIELDS, GROUND, STREETS, TREES, WALLS, WATER, YARDS
-from engine.zones.town_model import CAFE, HALL, HOTEL, HOUSE, INN, SHOP, SMITHY, STATION, Building
+from engine.zones.town.waterside import MILL_REACH
+from engine.zones.town_model import FLATS, HOUSE, MILL, OFFICE, TEMPLE, Building
 from engine.zones.zone_map import ZoneMap
 
 _HEARTH, _LAMP = "#ff9a4d", "#ffd9a0"
 _STREET_LAMP_REACH = 6.0
 # Houses this many squares out of the frame are planned too, since their walls and doors reach into it.
 _HOUSES_BEYOND = 2
-# The uses that a town gives to ordinary buildings, to make them places.
-_TRADES = (INN, SHOP, SMITHY, CAFE, HOTEL, STATION)
+# What a modern building with such a roof passes for. It is too tall or too grand for a house.
+_USES_BY_ROOF = {FLATS_ROOF: FLATS, TOWER_ROOF: OFFICE, CIVIC_ROOF: OFFICE}
 # A painter batches shapes by place, in patches of a few grains.
 _GRAIN = 0.3
 
@@ -62,9 +66,10 @@ def battle_scene(
     *,
     has_roofs: bool = False,
     has_grid: bool = True,
+    has_secrets: bool = False,
     progress: Progress = no_progress,
 ) -> BattleScene:
-    """Each place is furnished for its use, so a picture for players takes a map that has lost its secrets."""
+    """Only if it `has_secrets` is a secret place furnished for its true use."""
     frame.check()
     zone_map = replace(zone_map, town=(town := town_of(zone_map, portion(progress, 0, 0.1))))
     check_has_houses(town)
@@ -74,7 +79,8 @@ def battle_scene(
     buildings, interiors = list(compress(town.buildings, shapely.intersects(reach, site.view.shapes.buildings))), []
     for done, building in enumerate(buildings):
         progress(0.15 + 0.25 * done / len(buildings))
-        interiors.append(interior_of(town, building, _use_of(zone_map, building)))
+        use = _true_use(zone_map, building) if has_secrets else _public_use(zone_map, site, building)
+        interiors.append(interior_of(town, building, use))
     trees = plants.trees_of(site)
     houses = roofs(site, buildings) if has_roofs else _indoors(zone_map, interiors)
     lamps = modern.lamps_of(site)
@@ -94,13 +100,22 @@ def battle_scene(
     )
 
 
-def _use_of(zone_map: ZoneMap, building: Building) -> str:
-    """A house that the town made an inn or a shop is a house again, once its name is hidden or secret."""
-    if place := zone_map.places.get(building.id):
+def _true_use(zone_map: ZoneMap, building: Building) -> str:
+    return zone_map.writing.places.get(building.id, building).use
+
+
+def _public_use(zone_map: ZoneMap, site: Site, building: Building) -> str:
+    """What the players' handout says that it is. Where that has no name for it, its rooms must tell no more."""
+    if (place := zone_map.places.get(building.id)) and place.name and not place.is_secret:
         return place.use
-    # A hall that was built as one has a porch.
-    is_converted = building.use in _TRADES or (building.use == HALL and len(building.parts) == 1)
-    return HOUSE if building.name and is_converted else building.use
+    # A building that the town did not name was built like its neighbours, whatever is written on it.
+    if not building.name:
+        return building.use
+    # A temple, battlements and a mill's wheel are plain to see, so a house inside would hint at a secret.
+    has_wheel = building.use == MILL and site.view.shapes.waters.river.dwithin(outline_of(building.parts), MILL_REACH)
+    if building.use == TEMPLE or is_fort(building) or has_wheel:
+        return building.use
+    return _USES_BY_ROOF.get(building.roof, HOUSE)
 
 
 def _indoors(zone_map: ZoneMap, interiors: Sequence[Interior]) -> Figures:

@@ -125,6 +125,17 @@ def test_frames_and_secret_places_change_no_byte_for_players(suffix, is_battle_m
     assert file_name(PNG, exports[0]) == file_name(PNG, exports[1])
 
 
+def test_the_game_master_gets_the_true_rooms_with_secrets_ticked(tmp_path):
+    house = next(each for each in town().town.buildings if each.use == "house" and not each.name)
+    options = {"area": resized(frame_for(town().town, house.id), 12, 10), "square_pixels": 8}
+    secret, public = (
+        change_place(town(), house.id, name="Cult", use="temple", is_secret=each) for each in (True, False)
+    )
+    true_rooms = content(write(public, tmp_path / "public.png", **options))
+    assert content(write(secret, tmp_path / "master.png", secrets=True, **options)) == true_rooms
+    assert content(write(secret, tmp_path / "players.png", **options)) != true_rooms
+
+
 def test_the_file_is_named_after_the_public_place_in_it():
     building = town().town.buildings[0].id
     inn = change_place(town(), building, name="The Rat", is_secret=False)

@@ -13,11 +13,13 @@ from engine import MapSettings, ZoneType, generate_map
 from engine.progress import no_progress
 from engine.zones.appearance import THEMES, Drawing, Place
 from engine.zones.battle.frame import SQUARE, BattleFrame
+from engine.zones.battle.interiors import interior_of
 from engine.zones.battle.placing import frame_for
 from engine.zones.battle.scene import battle_scene
 from engine.zones.build_scene import town_view
 from engine.zones.drawing.scene import GRID, Discs, Stroke, shape_count
-from engine.zones.editing.town import with_town
+from engine.zones.editing.places import change_place
+from engine.zones.editing.town import place_landmark, with_town
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.grid.shape import Rectangle
 from engine.zones.town.layers import town_layers
@@ -191,25 +193,72 @@ def test_a_secret_place_is_furnished_as_a_house_for_players():
     house = next(each for each in zone_map.town.buildings if each.use == "house" and not each.name)
     den = replace(zone_map, writing=replace(zone_map.writing, places={house.id: Place("The Den", "smithy")}))
     frame, points = frame_for(zone_map.town, house.id), np.random.default_rng(4).uniform(8, 20, (2000, 2))
-    plain, players, master = (battle_scene(each, frame) for each in (zone_map, players_copy(den), den))
+    plain, players = (battle_scene(each, frame) for each in (zone_map, players_copy(den)))
+    master = battle_scene(den, frame, has_secrets=True)
     assert replace(players, layers=()) == replace(plain, layers=())
     assert colours_at(players, points) == colours_at(plain, points) != colours_at(master, points)
 
 
-@pytest.mark.parametrize("use", ["cafe", "hotel", "station", "hall"])
-def test_so_is_a_suggested_place_that_is_made_secret(use):
-    zone_map = town_map("Hamlet")
-    house = next(each for each in zone_map.town.buildings if each.use == "house" and len(each.parts) == 1)
-    buildings = tuple(
-        replace(each, use=use, name="The Den") if each is house else each for each in zone_map.town.buildings
-    )
-    writing = replace(zone_map.writing, places={house.id: Place("The Den", use)})
-    den = replace(zone_map, town=replace(zone_map.town, buildings=buildings), writing=writing)
-    frame = frame_around(house.door, size=16)
-    plain, players, master = (
-        replace(battle_scene(each, frame), layers=()) for each in (zone_map, players_copy(den), den)
-    )
-    assert players == plain != master
+def furnished_as(zone_map, building, monkeypatch, **options):
+    uses = {}
+
+    def noting(town, each, use):
+        uses[each.id] = use
+        return interior_of(town, each, use)
+
+    monkeypatch.setattr("engine.zones.battle.scene.interior_of", noting)
+    battle_scene(zone_map, frame_around(building.door, size=10), **options)
+    return uses[building.id]
+
+
+def check_secret(zone_map, building, seeming_use, monkeypatch):
+    """Whatever its true use is, and whether or not the map has already lost its secrets."""
+    for use in (building.use, "smithy"):
+        secret = change_place(zone_map, building.id, use=use, is_secret=True)
+        assert furnished_as(players_copy(secret), building, monkeypatch) == seeming_use
+        assert furnished_as(secret, building, monkeypatch) == seeming_use
+        assert furnished_as(secret, building, monkeypatch, has_secrets=True) == use
+
+
+def test_a_house_with_a_secret_use_and_no_name_is_a_house_only_for_players(monkeypatch):
+    house = next(each for each in town_map("Hamlet").town.buildings if each.use == "house" and not each.name)
+    check_secret(town_map("Hamlet"), house, "house", monkeypatch)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "use", "seeming_use"),
+    [
+        *(("River city", use, "house") for use in ("inn", "shop", "smithy", "hall")),
+        *(("River city", use, use) for use in ("temple", "keep", "mill")),
+        ("Harbour town", "warehouse", "house"),
+        ("Modern city", "hospital", "office"),
+    ],
+)
+def test_a_suggested_place_made_secret_is_what_the_handout_shows(name, use, seeming_use, monkeypatch):
+    building = next(each for each in town_map(name).town.buildings if each.use == use and each.name)
+    assert furnished_as(town_map(name), building, monkeypatch) == use
+    check_secret(town_map(name), building, seeming_use, monkeypatch)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("use", "seeming_use"),
+    [
+        ("inn", "house"),
+        ("hall", "house"),
+        ("mill", "house"),
+        ("temple", "temple"),
+        ("keep", "keep"),
+        ("tower", "tower"),
+    ],
+)
+def test_so_is_a_landmark_placed_by_hand(use, seeming_use, monkeypatch):
+    """Far from the river, a mill has no wheel."""
+    shapes = TownShapes(town_map("River city").town)
+    spot = shapes.doors[np.abs(shapely.distance(shapes.waters.river, shapes.buildings) - 9).argmin()]
+    zone_map = place_landmark(town_map("River city"), use, tuple(spot))
+    check_secret(zone_map, zone_map.town.buildings[-1], seeming_use, monkeypatch)
 
 
 @pytest.mark.slow
