@@ -13,7 +13,19 @@ from engine.zones.battle.marks import blunted, lumps, mottled, rocks, sides_of, 
 from engine.zones.battle.modern import pavements
 from engine.zones.battle.plants import wood_floor
 from engine.zones.battle.site import PEN, Figures, Site
-from engine.zones.drawing.geometry import Points, areas_of, as_shapes, flags, heading, inside, turned
+from engine.zones.drawing.geometry import (
+    Points,
+    Shapes,
+    areas_of,
+    as_shapes,
+    flags,
+    heading,
+    inside,
+    lines,
+    spots,
+    touching,
+    turned,
+)
 from engine.zones.drawing.scene import Figure, Fill, Polygons, Stroke
 from engine.zones.drawing.themes import mixed
 from engine.zones.grid.zone_ids import Mask
@@ -152,13 +164,27 @@ def _ruts(site: Site) -> Figures:
 
 def _cobbles(site: Site, centres: Points) -> Figures:
     """A honeycomb whose corners are shaken, so that the stones are all different and yet fit together."""
-    corners = centres[:, None] + heading((np.arange(6) + 0.5) / 6) * _COBBLE / 3**0.5
     # Each corner is a whole number of these steps from the origin, which names it for all three stones around it.
-    names = np.rint(corners.reshape(-1, 2) / (_COBBLE / 2, _COBBLE / 12**0.5))
-    corners += 0.5 * _COBBLE * (site.random.rolls(names, "cobble", 2).T.reshape(-1, 6, 2) - 0.5)
+    step = np.array([_COBBLE / 2, _COBBLE / 12**0.5])
+    names = np.rint((centres[:, None] + heading((np.arange(6) + 0.5) / 6) * _COBBLE / 3**0.5) / step)
+
+    def shaken(names: Points) -> Points:
+        return names * step + 0.5 * _COBBLE * (site.random.rolls(names, "cobble", 2).T - 0.5)
+
+    corners = shaken(names.reshape(-1, 2)).reshape(-1, 6, 2)
     middles, stone = corners.mean(axis=1, keepdims=True), mixed(site.theme.stone, site.theme.paving, 0.25)
-    yield Polygons(middles + 1.06 * (corners - middles), site.darker(stone, 0.3))
+    yield Fill(shapely.transform(_merged(names), shaken), site.darker(stone, 0.3))
     yield from mottled(site, blunted(middles + 0.89 * (corners - middles)), site.shades(site.darker(stone, 0.05), 0.06))
+
+
+def _merged(tiles: Points) -> Shapes:
+    """The union of tiles that share their corners exactly. Its outline is the sides that only one of them has."""
+    sides = np.stack([tiles, np.roll(tiles, -1, axis=1)], axis=2).reshape(-1, 2, 2)
+    _, firsts, counts = np.unique(sides.sum(axis=1).view(complex), return_index=True, return_counts=True)
+    outer = firsts[counts == 1]
+    faces = as_shapes(shapely.polygonize(lines(sides[outer])))
+    # The others are holes.
+    return faces[touching(faces, spots(tiles[np.unique(outer // tiles.shape[1])].mean(axis=1)))]
 
 
 def weathering(site: Site) -> Figures:

@@ -185,9 +185,11 @@ def _pattern(floor: str, rooms: list[tuple[Room, Interior]], palette: Palette) -
         first, last = (placed(owner[chosen], each[chosen], row[chosen] + 0.5) for each in (low, high))
         yield Polygons(_bars(first, last, pitch * SQUARE), palette["worn"], opacity)
     is_seam = is_straight & (edge_rights > edge_lefts + 0.01)
-    firsts = np.concatenate([placed(owners, edge_lefts, rows)[is_seam], placed(owner, x, row)[is_whole]])
-    lasts = np.concatenate([placed(owners, edge_rights, rows)[is_seam], placed(owner, x, row + 1)[is_whole]])
-    yield Polygons(_bars(firsts, lasts, FINE * SQUARE), palette["ink"], 0.2)
+    seams = _bars(placed(owners, edge_lefts, rows)[is_seam], placed(owners, edge_rights, rows)[is_seam], FINE * SQUARE)
+    joints = _bars(placed(owner, x, row)[is_whole], placed(owner, x, row + 1)[is_whole], FINE * SQUARE)
+    # Two to a figure, since Qt is many times slower to fill long shapes that lie side by side in one path.
+    for corners in (joints, *(seams[first : first + 2] for first in range(0, len(seams), 2))):
+        yield Polygons(corners, palette["ink"], 0.2)
 
 
 def _firelight(interiors: Sequence[Interior], palette: Palette) -> Iterator[Figure]:
@@ -259,7 +261,8 @@ def _walls(interiors: Sequence[Interior], palette: Palette) -> Iterator[Figure]:
 
     def band(growth: float, colour: str, opacity: float = 1) -> Iterator[Figure]:
         outer = shapely.buffer(rings, halves + growth * SQUARE, join_style="mitre", mitre_limit=2)
-        yield Fill(outer, palette[colour], opacity)
+        # Qt fills them far faster one by one. Shadows stay one figure, so that they are no darker where they overlap.
+        yield from (Fill(each, palette[colour], opacity) for each in (outer[:, None] if opacity == 1 else [outer]))
         ahead = reach * (1 + 2 * min(growth, 0) * SQUARE / widths)
         yield Polygons(_bars(starts - ahead, ends + ahead, widths + 2 * growth * SQUARE), palette[colour], opacity)
 

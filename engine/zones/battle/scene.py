@@ -175,8 +175,9 @@ def _in_frame(site: Site, figure: Figure) -> Figure:
 def _grid(frame: BattleFrame, colour: str) -> Layer:
     down = [((x, 0), (x, frame.rows)) for x in range(frame.columns + 1)]
     across = [((0, y), (frame.columns, y)) for y in range(frame.rows + 1)]
-    rules = (Boxes.between(np.array(ends, float), 0.028).corners for ends in (down, across))
-    return Layer(GRID, tuple(Polygons(corners, colour, 0.45) for corners in rules))
+    rules = Boxes.between(np.array(down + across, float), 0.028).corners
+    # A figure for each, since Qt's time grows with the square of the edges that one path has in a row of pixels.
+    return Layer(GRID, tuple(Polygons(corners[None], colour, 0.45) for corners in rules))
 
 
 def _lights(site: Site, interiors: Sequence[Interior], lamps: Boxes) -> tuple[Light, ...]:

@@ -19,6 +19,7 @@ from engine.zones.drawing.geometry import (
     circle_corners,
     coordinates,
     directions,
+    lengths,
     lines,
     lines_of,
     spots,
@@ -113,7 +114,12 @@ def _joined(ends: Points) -> tuple[Points, Indices]:
 
 def _without_short(points: Points, edges: Indices) -> Indices:
     """Each segment that is too short shrinks to a point, and its neighbours grow to meet there. It moves `points`."""
-    while short := [pair for pair in edges.tolist() if pair[0] != pair[1] and dist(*points[pair]) < _SHORTEST]:
+
+    def short_edges() -> Indices:
+        found: Indices = edges[edges[:, 0] != edges[:, 1]]
+        return found[lengths(points[found[:, 1]] - points[found[:, 0]]) < _SHORTEST - 1e-9]
+
+    while short := short_edges().tolist():
         for start, end in short:
             if (edges == (start, end)).all(axis=1).any() and dist(points[start], points[end]) < _SHORTEST:
                 # An end that can slide along its own wall does so, which leaves every wall where it is drawn.
