@@ -54,7 +54,6 @@ class Furnishing(NamedTuple):
 @dataclass(frozen=True)
 class Interior:
     id: int  # the building's
-    use: str
     outline: tuple[Point, ...]
     # The front corner and the direction of the front wall. Inner walls lie whole squares from here.
     origin: Point

@@ -17,11 +17,11 @@ from engine.zones.battle.furnisher import STAIRS, Furnisher
 from engine.zones.battle.furniture import ROOMS
 from engine.zones.battle.interior_model import Furnishing, Interior, Light, Opening, Pillar, Room, WallSegment
 from engine.zones.battle.modern_furniture import MODERN_ROOMS
-from engine.zones.battle.rooms import LAYOUTS, MODERN_LAYOUTS, Gap, Plan, plan_of
+from engine.zones.battle.rooms import LAYOUTS, MODERN_LAYOUTS, WALL_TOWER, Gap, Plan, plan_of
 from engine.zones.drawing.geometry import Numbers
 from engine.zones.grid.shape import Point
 from engine.zones.town.spatial_random import Dice
-from engine.zones.town_model import MODERN_USES, Building, Town
+from engine.zones.town_model import MODERN_USES, Building, Path, Town
 
 # Lengths from here on are in squares.
 _INNER_WALL, _OUTER_WALL, _STONE_WALL = 0.15, 0.24, 0.44
@@ -32,22 +32,8 @@ _SHARED, _HIDING = 0.12, 1
 _HEARTHS = {"hearth": 5, "forge": 5, "brazier": 4}
 _LAMPS = {"lamp": 4, "candles": 3}
 # No window is put behind these.
-_TALL = frozenset(
-    (
-        "hearth",
-        "forge",
-        "shelves",
-        "bookcase",
-        "cupboard",
-        "rack",
-        "kegs",
-        "lamp",
-        "lift",
-        "lockers",
-        "racking",
-        *STAIRS,
-    )
-)
+_TALL = {"hearth", "forge", "shelves", "bookcase", "cupboard", "rack", "kegs", "lamp", *STAIRS}
+_TALL |= {"lift", "lockers", "racking"}
 
 _MODERN = LAYOUTS | MODERN_LAYOUTS, ROOMS | MODERN_ROOMS
 
@@ -60,13 +46,13 @@ def front_of(building: Building) -> tuple[Point, Point]:
     return footprint_of(building)[:2]
 
 
-def interior_of(town: Town, building: Building, use: str) -> Interior:
-    """Furnished for `use`, whatever the building's own is, so that a secret place can pass for a house."""
+def interior_of(town: Town, building: Building, use: str, masonry: Sequence[Path] = ()) -> Interior:
+    """Furnished for `use`, whatever the building's own is. No window opens on the outlines of `masonry`."""
     layouts, recipes = _MODERN if town.is_modern or use in MODERN_USES else (LAYOUTS, ROOMS)
     footprint, layout = footprint_of(building), layouts[use]
     dice = Dice(stream_key(str(building.id), "interior"))
     plan = plan_of(footprint, layout, dice)
-    is_massive = layout.is_stone and footprint.area.size > 50
+    is_massive = use == WALL_TOWER or (layout.is_stone and footprint.area.size > 50)
     outer, inner = (_STONE_WALL, _OUTER_WALL) if is_massive else (_OUTER_WALL, _INNER_WALL)
     things, pillars = list[Furnishing](), list[Pillar]()
     for room in plan.rooms:
@@ -87,6 +73,7 @@ def interior_of(town: Town, building: Building, use: str) -> Interior:
 
     doors, windows, walls = list(plan.doors), list[Gap](), list[WallSegment]()
     neighbours, tall = _neighbours(town, building, footprint), [each for each in things if each.kind in _TALL]
+    neighbours += [(0, seen_from(footprint.origin, footprint.way, each)) for each in masonry]
     for number, side in enumerate(footprint.area.sides):
         shared, hidden = _beside(side, neighbours)
         if (back := plan.back_door) and back.side is side and _is_open(back.low, back.high, hidden):
@@ -112,7 +99,6 @@ def interior_of(town: Town, building: Building, use: str) -> Interior:
     ]
     return Interior(
         building.id,
-        use,
         tuple(map(placed, footprint.area.ring)),
         footprint.origin,
         footprint.way,

@@ -31,7 +31,11 @@ class Layout(NamedTuple):
     window_spacing: float = 3.2
 
 
+# A tower on a town's or a castle's wall, or beside a gate. No building of the town has this use.
+WALL_TOWER = "wall tower"
+
 LAYOUTS = {
+    WALL_TOWER: Layout("guardroom", 0, ("store",), most_strips=0, is_stone=True, window_spacing=4),
     uses.HOUSE: Layout("living room", 30, ("bedroom", "pantry", "bedroom", "study"), has_back_door=True),
     uses.INN: Layout("taproom", 90, ("kitchen", "cellar", "guest room", "guest room"), 3.8, has_back_door=True),
     uses.SHOP: Layout("shop", 46, ("store", "lodging", "study", "store"), 3.8, most_strips=2, has_back_door=True),

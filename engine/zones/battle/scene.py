@@ -9,7 +9,7 @@ import shapely
 
 from engine.progress import Progress, no_progress, portion
 from engine.zones.battle import ground, modern, plants, props, waterside, wilds
-from engine.zones.battle.fortifications import fortifications, gate_lamps
+from engine.zones.battle.fortifications import fortification_figures, fortifications_of, gate_lamps
 from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.battle.indoors import interior_figures
 from engine.zones.battle.interior_model import Interior
@@ -81,10 +81,12 @@ def battle_scene(
         progress(0.15 + 0.25 * done / len(buildings))
         use = _true_use(zone_map, building) if has_secrets else _public_use(zone_map, site, building)
         interiors.append(interior_of(town, building, use))
-    trees = plants.trees_of(site)
+    trees, lamps, fortifications = plants.trees_of(site), modern.lamps_of(site), fortifications_of(site)
     houses = roofs(site, buildings) if has_roofs else _indoors(zone_map, interiors)
-    lamps = modern.lamps_of(site)
-    layers = _layers(site, houses, interiors, trees, lamps, portion(progress, 0.4, 0.95))
+    towers = _indoors(zone_map, [] if has_roofs else fortifications.rooms)
+    walls = chain(fortification_figures(site, fortifications), towers)
+    interiors = [*interiors, *fortifications.rooms]
+    layers = _layers(site, houses, walls, interiors, trees, lamps, portion(progress, 0.4, 0.95))
     if has_grid:
         layers.append(_grid(frame, site.darker(site.theme.halo, 0.25) if site.is_night else site.theme.ink))
     pillars = np.reshape([(*pillar.centre, pillar.radius) for each in interiors for pillar in each.pillars], (-1, 3))
@@ -94,7 +96,7 @@ def battle_scene(
         site.theme.halo,
         tuple(layers),
         _GRAIN,
-        *barriers(site, interiors),
+        *barriers(site, interiors, fortifications),
         round_objects(site, rounds[:, :2], rounds[:, 2]),
         _lights(site, interiors, lamps),
     )
@@ -124,14 +126,20 @@ def _indoors(zone_map: ZoneMap, interiors: Sequence[Interior]) -> Figures:
 
 
 def _layers(
-    site: Site, houses: Figures, interiors: Sequence[Interior], trees: plants.Trees, lamps: Boxes, progress: Progress
+    site: Site,
+    houses: Figures,
+    walls: Figures,
+    interiors: Sequence[Interior],
+    trees: plants.Trees,
+    lamps: Boxes,
+    progress: Progress,
 ) -> list[Layer]:
     doors = np.reshape([door[:2] for each in interiors for door in each.doors], (-1, 2)) / SQUARE
     enlarged = site.enlarged
     leaves = (TREES, [enlarged[TREES], plants.canopy(site, trees)])
     built: list[tuple[str, list[Iterable[Figure]]]] = [
         (BUILDINGS, [building_shadows(site), enlarged[BUILDINGS], houses]),
-        (WALLS, [fortifications(site), enlarged[WALLS]]),
+        (WALLS, [walls, enlarged[WALLS]]),
     ]
     yards = [
         wilds.boulders(site),

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from engine.zones.battle.fortifications import towers_of, walls_of
+from engine.zones.battle.fortifications import Fortifications
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.interior_model import Interior
 from engine.zones.battle.marks import sides_of
-from engine.zones.battle.site import Site
+from engine.zones.battle.site import Site, in_squares
 from engine.zones.drawing.geometry import (
     Numbers,
     Points,
@@ -26,6 +26,7 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.grid.shape import Point
 from engine.zones.grid.zone_ids import Indices, Mask
+from engine.zones.town.shapes import ring_polygons
 
 Line = tuple[Point, ...]
 Span = tuple[Point, Point]
@@ -43,10 +44,10 @@ class Barriers(NamedTuple):
     windows: tuple[Span, ...]
 
 
-def barriers(site: Site, interiors: Sequence[Interior]) -> Barriers:
-    masonry = shapely.union_all(as_shapes(walls_of(site), towers_of(site)))
+def barriers(site: Site, interiors: Sequence[Interior], fortifications: Fortifications) -> Barriers:
+    """The `interiors` include the towers' rooms."""
     groups = [
-        np.concatenate([_house_walls(interiors), sides_of(as_shapes(masonry))]),
+        np.concatenate([_house_walls(interiors), _masonry_faces(fortifications)]),
         _ends([door for each in interiors for door in each.doors]),
         _ends([window for each in interiors for window in each.windows]),
     ]
@@ -87,6 +88,14 @@ def _line(points: Points) -> Line:
 def _ends(pieces: Sequence[Sequence[object]]) -> Points:
     found: Points = np.array([piece[:2] for piece in pieces], float).reshape(-1, 2, 2) / SQUARE
     return found
+
+
+def _masonry_faces(fortifications: Fortifications) -> Points:
+    """They stop at a tower that has a room, and so has walls of its own."""
+    masonry = shapely.union_all(as_shapes(fortifications.walls, fortifications.solid_towers))
+    rooms = in_squares(ring_polygons([each.outline for each in fortifications.rooms]))
+    faces = lines(sides_of(as_shapes(masonry)))
+    return sides_of(as_shapes(faces - shapely.union_all(shapely.buffer(rooms, _HAIR / 2, join_style="mitre"))))
 
 
 def _house_walls(interiors: Sequence[Interior]) -> Points:

@@ -12,10 +12,12 @@ import shapely
 from engine import MapSettings, ZoneType, generate_map
 from engine.progress import no_progress
 from engine.zones.appearance import THEMES, Drawing, Place
+from engine.zones.battle.fortifications import fortifications_of
 from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.battle.interiors import interior_of
 from engine.zones.battle.placing import frame_for
 from engine.zones.battle.scene import battle_scene
+from engine.zones.battle.site import Site
 from engine.zones.build_scene import town_view
 from engine.zones.drawing.scene import GRID, Discs, Stroke, shape_count
 from engine.zones.editing.places import change_place
@@ -23,9 +25,11 @@ from engine.zones.editing.town import place_landmark, with_town
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.grid.shape import Rectangle
 from engine.zones.town.layers import town_layers
-from engine.zones.town.shapes import TownShapes
+from engine.zones.town.shapes import TownShapes, gatehouses, path_polygons
 from engine.zones.town.view import BUILDINGS, WALLS
+from engine.zones.town_model import Building
 from engine.zones.writing_rules import players_copy
+from tests.engine.zones.battle.test_interiors import check
 from tests.engine.zones.town.towns import ODD_ONES, drawn
 from tests.support import StopError, rounds, stop_after
 
@@ -33,10 +37,10 @@ TOWNS = ["River city", "Harbour town", "Modern city"]
 
 
 @cache
-def town_map(name):
+def town_map(name, seed="riverbend"):
     preset = next(each for each in BUILT_IN_PRESETS if each.name == name)
     drawing = Drawing(**{"style": "town"} | preset.drawing)
-    return with_town(replace(generate_map(preset.settings, "riverbend"), drawing=drawing))
+    return with_town(replace(generate_map(preset.settings, seed), drawing=drawing))
 
 
 def frame_around(point, angle=17, size=24):
@@ -144,6 +148,41 @@ def test_an_open_gate_is_a_gap_between_walls():
     through = side[::-1] * (-4, 4) / np.hypot(*side)
     assert not blocked.intersects(shapely.LineString([12 - through, 12 + through]))
     assert all(blocked.intersects(shapely.LineString([(12, 12), 12 + reach * side])) for reach in (-1.2, 1.2))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", ["riverbend", "ford"])
+def test_a_tower_has_a_stair_a_door_on_the_town_side_and_walls_that_keep_the_light_out(seed):
+    zone_map, rooms, solid = town_map("River city", seed), 0, 0
+    town, shapes = zone_map.town, TownShapes(zone_map.town)
+    guarded = shapely.union_all(path_polygons([*town.wall_rings, *(each.line for each in town.walls if each.block)]))
+    gate_towers = gatehouses(town)[1].centres
+    for index, spot in enumerate([*gate_towers, *shapes.towers[::3]]):
+        frame = frame_around(spot, 11 * index, 16)
+        found = fortifications_of(Site(zone_map, town, frame, has_roofs=False))
+        if not (room := next((each for each in found.rooms if dist(np.mean(each.outline, axis=0), spot) < 0.05), None)):
+            solid += 1
+            continue
+        rooms += 1
+        [door] = room.doors
+        middle, outline = np.mean(door[:2], axis=0), shapely.Polygon(room.outline)
+        check(room, Building("tower", (tuple(np.ravel(room.outline)),), tuple(middle), ""))
+        assert room.stairs
+        for opening in (door, *room.windows):
+            sill = np.mean(opening[:2], axis=0)
+            step = shapely.Point(sill + 0.6 * SQUARE * (sill - spot) / dist(sill, spot))
+            assert not step.intersects(shapes.masonry).any()
+            assert opening is not door or guarded.contains(step)
+        scene = battle_scene(zone_map, frame)
+        barriers = shapely.union_all(shapely.linestrings(segments_of(scene.walls + scene.doors + scene.windows)))
+        shut = shapely.get_parts(shapely.polygonize(shapely.get_parts(barriers | shapely.box(0, 0, 16, 16).exterior)))
+        [inner] = shut[shapely.contains_xy(shut, 8, 8)]
+        assert inner.area == pytest.approx(outline.area / SQUARE**2, rel=0.03), frame
+        # Nor does any slip between the tower and the wall.
+        tips = [end for line in scene.walls for end in (line[0], line[-1]) if dist(end, (8, 8)) < 5.5]
+        others = shapely.linestrings(segments_of(scene.walls + scene.doors + scene.windows))
+        assert all(shapely.dwithin(shapely.Point(tip), others, 0.02).sum() > 1 for tip in tips), frame
+    assert rooms > 4 * solid
 
 
 @pytest.mark.slow
