@@ -15,7 +15,7 @@ from app.painting.tiling import MARGIN
 from app.zones.export.battle_picture import BattlePicture
 from app.zones.export.key_pages import ShortKey, key_pages
 from app.zones.export.pdf_subprocess import paint_in_subprocess
-from app.zones.export.pdf_tiles import tiled_pages
+from app.zones.export.pdf_tiles import Tiling, mat_tiling, page_tiles, tiled_pages
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import GAME_MASTER, INCH_MM, MAX_PLOT_MM, MIN_PLOT_MM, MapExport
 from app.zones.export.scene_picture import ScenePicture
@@ -61,7 +61,8 @@ def map_pages(export: MapExport, progress: Progress = no_progress) -> Pages:
     if options.plot_mm is None:
         pages = Pages(export.title, paper, 1, partial(_paint_one_page, export, picture, key, room))
     else:
-        pages = tiled_pages(picture, export.title, paper, options.plot_mm, _warning(export))
+        tiling = Tiling(page_tiles(picture, paper, options.plot_mm))
+        pages = tiled_pages(picture, tiling, export.title, paper, options.plot_mm, _warning(export))
     if options.edition == GAME_MASTER or key.is_too_long:
         texts = picture.scene.texts if isinstance(picture, ScenePicture) else []
         return joined(pages, key_pages(export, texts, paper, portion(progress, 0.8, 1)))
@@ -73,7 +74,7 @@ def mat_pages(export: MapExport, picture: BattlePicture) -> Pages:
     options = export.options
     _check_plot_size(options.plot_mm)
     paper, square_mm = options.paper or usual_paper(), options.plot_mm or INCH_MM
-    return tiled_pages(picture, export.title, paper, square_mm, _warning(export))
+    return tiled_pages(picture, mat_tiling(picture, paper, square_mm), export.title, paper, square_mm, _warning(export))
 
 
 def _check_plot_size(plot_mm: float | None) -> None:

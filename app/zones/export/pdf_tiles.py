@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
-from math import ceil
+from itertools import pairwise
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QTransform
 
 from app.painting.pages import MM, Pages
 from app.painting.tiling import MAX_PAGES, PagePlace, page_room, pages_of_tiles
@@ -24,15 +25,53 @@ class _Cuts(NamedTuple):
     ys: tuple[float, ...]
 
 
-def tiled_pages(picture: MapPicture, title: str, paper: str, plot_mm: float, warning: str) -> Pages:
+class Tiling(NamedTuple):
+    # The part of the picture on each page, in their order. A page's place is as it lies with its footer at the bottom.
+    tiles: dict[PagePlace, Rectangle]
+    # Whether the picture lies sideways on the paper, with its top at the left.
+    is_sideways: bool = False
+
+
+def tiled_pages(picture: MapPicture, tiling: Tiling, title: str, paper: str, plot_mm: float, warning: str) -> Pages:
     """Any `warning` stands under each footer."""
-    tiles, cell = page_tiles(picture, paper, plot_mm), plot_mm * MM
+    cell, turn = plot_mm * MM, QTransform().rotate(-90 if tiling.is_sideways else 0)
 
     def paint(painter: QPainter, place: PagePlace) -> None:
-        picture.paint(painter, tiles[place], cell)
+        painter.setTransform(turn, combine=True)
+        picture.paint(painter, tiling.tiles[place], cell)
 
-    parts = {place: in_dots(part, cell) for place, part in tiles.items()}
+    parts = {place: turn.mapRect(in_dots(part, cell)) for place, part in tiling.tiles.items()}
     return pages_of_tiles(title, paper, parts, paint, f"{picture.cells} of {plot_mm:.3g} mm", warning)
+
+
+def mat_tiling(picture: MapPicture, paper: str, square_mm: float) -> Tiling:
+    """A battle map's squares, spread evenly over the fewest pages."""
+    mat = _mat(picture, paper, square_mm)
+    if (count := len(mat.tiles)) > MAX_PAGES:
+        raise _too_many_pages(
+            count, picture.cells, square_mm, lambda mm: len(_mat(picture, paper, mm).tiles) <= MAX_PAGES
+        )
+    return mat
+
+
+def _mat(picture: MapPicture, paper: str, square_mm: float) -> Tiling:
+    def spans(squares: int, most: int) -> list[tuple[int, int]]:
+        pages = ceil(squares / most)
+        return list(pairwise(squares * page // pages for page in range(pages + 1)))
+
+    across, down = (floor(side / (square_mm * MM)) for side in page_room(paper))
+    columns, rows = picture.shape.width, picture.shape.height
+    upright = {
+        (row, column): Rectangle(left, top, right, bottom)
+        for row, (top, bottom) in enumerate(spans(rows, down))
+        for column, (left, right) in enumerate(spans(columns, across))
+    }
+    sideways = {
+        (row, column): Rectangle(left, top, right, bottom)
+        for row, (left, right) in enumerate(reversed(spans(columns, down)))
+        for column, (top, bottom) in enumerate(spans(rows, across))
+    }
+    return Tiling(sideways, is_sideways=True) if len(sideways) < len(upright) else Tiling(upright)
 
 
 def page_tiles(picture: MapPicture, paper: str, plot_mm: float) -> dict[PagePlace, Rectangle]:

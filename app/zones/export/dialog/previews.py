@@ -13,7 +13,7 @@ from app.zones.export.battle_picture import BattlePicture
 from app.zones.export.dialog.purposes import Purpose
 from app.zones.export.formats import PDF, SVG, TMX, VTT
 from app.zones.export.pdf import map_pages, mat_pages
-from app.zones.export.pdf_tiles import page_tiles
+from app.zones.export.pdf_tiles import mat_tiling
 from app.zones.export.raster import Raster, map_raster
 from app.zones.export.request import INCH_MM, MapExport
 from app.zones.export.tabletops import grid_advice, size_warning, table_grid, tabletop_of
@@ -105,7 +105,7 @@ def _mat(export: MapExport, progress: Progress) -> ExportPreview:
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(pixel_font(0.55 * _PAGE_BADGE, bold=True))
-        for number, tile in enumerate(page_tiles(picture, pages.paper, INCH_MM).values(), 1):
+        for number, tile in enumerate(mat_tiling(picture, pages.paper, INCH_MM).tiles.values(), 1):
             page = in_dots(tile, cell)
             badge = page & QRectF(page.left(), page.top(), 1.3 * _PAGE_BADGE, _PAGE_BADGE)
             painter.fillRect(badge, Qt.GlobalColor.white)

@@ -3,16 +3,21 @@ import json
 import re
 from dataclasses import replace
 from functools import cache
-from math import pi
+from itertools import product
+from math import ceil, pi
+from types import SimpleNamespace
 
 import pytest
 from pypdf import PdfReader
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage
 
+from app.painting.pages import page_image
 from app.zones.export import battle_picture
 from app.zones.export.commands import file_name
 from app.zones.export.formats import PNG
 from app.zones.export.pdf import map_pages
+from app.zones.export.pdf_tiles import mat_tiling, tiled_pages
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
 from engine.zones.battle.placing import frame_for
@@ -21,6 +26,7 @@ from engine.zones.battle.scene import BattleScene, Light
 from engine.zones.editing.places import change_place
 from engine.zones.editing.town import with_town
 from engine.zones.grid.shape import Rectangle
+from engine.zones.grid.square_shape import SquareShape
 from tests.app.zones.export.samples import export, sample, write
 from tests.support import StopError, stop_after
 
@@ -101,8 +107,36 @@ def test_the_largest_can_be_printed(paper):
 
 def test_a_mat_has_squares_of_an_inch(tmp_path):
     pages = PdfReader(write(town(), tmp_path / "m.pdf", area=area(15, 11), paper="A4")).pages
-    assert len(pages) == 3 * 2  # A4 holds 7 × 10.
+    assert len(pages) == 2 * 2  # Sideways, A4 holds 10 × 7.
     assert "squares of 25.4 mm at 100%" in " ".join(pages[0].extract_text().split())
+
+
+@pytest.mark.parametrize(("columns", "rows"), [(15, 11), (22, 21), (28, 20), (20, 14), (10, 29), (71, 100)])
+def test_a_mat_has_the_fewest_pages_and_no_thin_strips(columns, rows):
+    tiles = mat_tiling(SimpleNamespace(shape=SquareShape(columns, rows)), "A4", 25.4).tiles.values()
+    assert len(tiles) == min(ceil(columns / 7) * ceil(rows / 10), ceil(columns / 10) * ceil(rows / 7))
+    squares = [(x, y) for each in tiles for x in range(each.left, each.right) for y in range(each.top, each.bottom)]
+    assert sorted(squares) == list(product(range(columns), range(rows)))
+    for sides in ([each.width for each in tiles], [each.height for each in tiles]):
+        assert max(sides) - min(sides) <= 1
+
+
+def test_the_pages_of_a_sideways_mat_join_as_their_footers_say(qapp):
+    class Corners:
+        """Each quarter of 20 × 14 squares has its own grey."""
+
+        shape, cells = SquareShape(20, 14), "squares"
+
+        def paint(self, painter, _part, cell):
+            for grey, (y, x) in enumerate(product((0, 7), (0, 10))):
+                painter.fillRect(QRectF(x * cell, y * cell, 10 * cell, 7 * cell), QColor(grey, grey, grey))
+
+    tiling = mat_tiling(Corners(), "A4", 25.4)
+    pages = tiled_pages(Corners(), tiling, "", "A4", 25.4, "")
+    images = [page_image(pages, page, 297) for page in range(4)]  # A pixel is a millimetre.
+    assert list(tiling.tiles) == [(0, 0), (0, 1), (1, 0), (1, 1)]
+    for x, y in ((13, 13), (185, 261)):
+        assert [each.pixelColor(x, y).red() for each in images] == [1, 3, 0, 2]
 
 
 @pytest.mark.parametrize("change", [{"roofs": True}, {"grid_lines": False}])
