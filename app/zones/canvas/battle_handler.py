@@ -1,4 +1,4 @@
-"""The frames of a Town's battle maps: showing them, and moving and resizing them with the mouse and the keys."""
+"""The frames of a Town's battle maps: showing them, and moving, resizing and turning them with the mouse and the keys."""
 
 from math import dist
 
@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton
 
 from app.widgets.controls import has_ctrl_or_shift
-from app.zones.canvas.highlights import SAVED_FRAME, frame_highlight
+from app.zones.canvas.highlights import SAVED_FRAME, frame_highlight, line_highlight, ring_highlight
 from app.zones.canvas.map_view import ARROWS, MapView
 from app.zones.canvas.tools import SELECT, HandTools
 from app.zones.canvas.town_handler import TownHandler
@@ -15,18 +15,21 @@ from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.map_document import MapDocument
 from engine.zones.appearance import TOWN
 from engine.zones.battle.frame import SQUARE, BattleFrame
-from engine.zones.battle.saved import BATTLE_MAP, depth_in, frame_between, frame_of, in_squares, shifted
+from engine.zones.battle.saved import BATTLE_MAP, depth_in, frame_between, frame_of, in_squares, shifted, turned_towards
 from engine.zones.grid.shape import Point
 
-# In pixels: how far the pointer may miss a corner, and how far it must move for a drag.
+# In pixels: how far the pointer may miss a corner or the knob, and how far it must move for a drag.
 _CORNER_REACH, _DRAG = 6, 4
 _TAG_OFFSET = QPoint(14, 16)
 # The names of the view's highlights. That of a saved frame ends in its index.
-_SAVED, _DRAGGED = "saved frame", "dragged frame"
+_SAVED, _DRAGGED, _STALK, _KNOB = "saved frame", "dragged frame", "frame's stalk", "frame's knob"
 
 
 class BattleHandler(QObject):
-    """An event filter on the view. Any frame is dragged by its edge, and the selected one by its inside too."""
+    """An event filter on the view. Any frame is dragged by its edge, and the selected one by its inside too.
+
+    The selected one has a knob above it, which turns it.
+    """
 
     selected = Signal()
 
@@ -40,11 +43,13 @@ class BattleHandler(QObject):
         # Of a drag: the frame's index, the corner that stays if another is held, where it began, and the result so far.
         self._held: int | None = None
         self._fixed_corner: Point | None = None
+        self._is_turning = False
         self._pressed_at = QPointF()
         self._dragged: BattleFrame | None = None
         view.installEventFilter(self)
         view.viewport().installEventFilter(self)
         document.changed.connect(self._show_frames)
+        document.changed.connect(self._show_knob)
         document.edits.emptied.connect(self._clear_dragged)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -92,7 +97,8 @@ class BattleHandler(QObject):
     def _press(self, pixel: QPointF) -> bool:
         spot, index, item = self._spot(pixel), self._selected, self._town.item_at(pixel)
         reach = _CORNER_REACH / self._view.transform().m11()
-        if index is None or depth_in(self._frames[index], spot) < -reach:
+        self._is_turning = index is not None and _is_at_knob(self._frames[index], spot, reach)
+        if index is None or (not self._is_turning and depth_in(self._frames[index], spot) < -reach):
             if not item or item[0] != BATTLE_MAP:
                 return False
             index = item[1]
@@ -108,13 +114,18 @@ class BattleHandler(QObject):
     def _drag(self, frame: BattleFrame, pixel: QPointF) -> None:
         if not self._dragged and (pixel - self._pressed_at).manhattanLength() <= _DRAG:
             return
-        if self._fixed_corner:
+        if self._is_turning:
+            spot = self._view.to_scene(pixel)
+            self._dragged = turned_towards(frame, (spot.x(), spot.y()))
+        elif self._fixed_corner:
             self._dragged = frame_between(self._fixed_corner, self._spot(pixel), frame.angle)
         else:
             start, end = (frame.to_squares(self._spot(each)) for each in (self._pressed_at, pixel))
             self._dragged = shifted(frame, (end[0] - start[0], end[1] - start[1]))
         self._view.show_highlight(_DRAGGED, frame_highlight(self._dragged, is_filled=True))
-        self._town.tag.say(in_squares(self._dragged), near=pixel.toPoint() + _TAG_OFFSET)
+        self._show_knob()
+        text = f"Turned {self._dragged.angle:g}°" if self._is_turning else in_squares(self._dragged)
+        self._town.tag.say(text, near=pixel.toPoint() + _TAG_OFFSET)
 
     def _release(self, index: int, pixel: QPointF) -> None:
         dragged = self._dragged
@@ -134,6 +145,7 @@ class BattleHandler(QObject):
         """A frame that was dropped stays in sight until its edit has reached the map."""
         if self._held is None:
             self._view.show_highlight(_DRAGGED, None)
+            self._show_knob()
 
     def _spot(self, pixel: QPointF) -> Point:
         """The nearest one inside the picture, so that no frame is dragged out of sight."""
@@ -150,3 +162,20 @@ class BattleHandler(QObject):
             highlight = frame_highlight(frames[index], SAVED_FRAME) if index < len(frames) else None
             self._view.show_highlight(f"{_SAVED} {index}", highlight)
         self._frames = frames
+
+    def _show_knob(self) -> None:
+        index = self._selected
+        frame = self._dragged or (self._frames[index] if index is not None and index < len(self._frames) else None)
+        self._view.show_highlight(_STALK, line_highlight(_stalk(frame), width=2) if frame else None)
+        self._view.show_highlight(_KNOB, ring_highlight(_stalk(frame)[1], _CORNER_REACH) if frame else None)
+
+
+def _stalk(frame: BattleFrame) -> tuple[Point, Point]:
+    """From the middle of its top to the knob."""
+    length = max(frame.columns, frame.rows) / 4
+    return frame.to_plots((frame.columns / 2, 0)), frame.to_plots((frame.columns / 2, -length))
+
+
+def _is_at_knob(frame: BattleFrame, spot: Point, reach: float) -> bool:
+    """The knob of a tiny frame overlaps it, and there the frame comes first."""
+    return dist(_stalk(frame)[1], spot) <= reach and depth_in(frame, spot) < 0

@@ -1,7 +1,7 @@
 """The battle maps that are saved with a map: adding, changing, finding and naming them."""
 
 from dataclasses import replace
-from math import dist
+from math import atan2, degrees, dist
 from typing import Any
 
 from engine.errors import GroundplanError
@@ -15,6 +15,7 @@ from engine.zones.zone_map import ZoneMap
 # The kind of a `Subject` whose number is a battle map's index.
 BATTLE_MAP = "battle map"
 _USUAL_COLUMNS, _USUAL_ROWS = 28, 20  # They fill eight sheets of A4 or Letter.
+_TURN_STEP = 5  # degrees
 
 
 def frame_of(saved: BattleMap) -> BattleFrame:
@@ -50,6 +51,14 @@ def resized(frame: BattleFrame, columns: int, rows: int) -> BattleFrame:
     """About its middle."""
     by = frame.columns // 2 - columns // 2, frame.rows // 2 - rows // 2
     return replace(shifted(frame, by), columns=columns, rows=rows)
+
+
+def turned_towards(frame: BattleFrame, spot: Point) -> BattleFrame:
+    """About its middle, so that its top faces the spot. It turns in steps, so that north is easy to find again."""
+    x, y = middle = middle_of(frame)
+    angle = _TURN_STEP * round(degrees(atan2(spot[0] - x, y - spot[1])) / _TURN_STEP)
+    corner = BattleFrame(middle, angle, 0, 0).to_plots((-frame.columns / 2, -frame.rows / 2))
+    return replace(frame, corner=corner, angle=angle)
 
 
 def depth_in(frame: BattleFrame, spot: Point) -> float:

@@ -113,6 +113,22 @@ def test_a_frame_is_dragged_out_moved_resized_removed_and_undone(town):
         assert frames(town) == [earlier]
 
 
+def test_a_frame_is_turned_about_its_middle_by_its_knob_and_undone(town):
+    battle_map_of_the_inn(town)
+    town.press("Close")
+    [first], view = frames(town), town.zones.canvas.view
+    x, y = middle_of(first)
+    drag(town, view.mapFromScene(*view.highlights["frame's knob"].middle), view.mapFromScene(x + 3, y - 3))
+    [turned] = frames(town)
+    assert (turned.angle, turned.columns, turned.rows) == (45, first.columns, first.rows)
+    assert middle_of(turned) == pytest.approx((x, y))
+    assert turned.to_squares(view.highlights["frame's knob"].middle)[0] == pytest.approx(turned.columns / 2)
+    town.act("back")
+    assert frames(town) == [first]
+    town.zones.document.select([])
+    assert "frame's knob" not in view.highlights
+
+
 def test_the_list_makes_and_finds_one_and_the_dialog_offers_the_whole_town_too(town):
     town.zones.side.setCurrentWidget(town.zones.zones_page)
     town.settle()
