@@ -1,4 +1,4 @@
-"""The frames of a Town's battle maps: showing them, and moving, resizing and turning them with the mouse and the keys."""
+"""The frames of a Town's battle maps: showing, moving, resizing and turning them."""
 
 from math import dist
 

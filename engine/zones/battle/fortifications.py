@@ -87,8 +87,8 @@ def _tower_door(site: Site, tower: Any, obstacles: Shapes) -> Path:
     doors = corners[:-1] if len(corners) > 5 else (corners[:-1] + corners[1:]) / 2
     steps = doors + _DOORSTEP * SQUARE * directions(doors - middles(as_shapes(tower)))
     wall = town.walls[shapely.distance(tower.centroid, shapes.wall_lines).argmin()]
-    guarded = shapely.make_valid(path_polygons([wall.line] if wall.block else town.wall_rings))
-    guarded = shapely.union_all(areas_of(guarded))
+    rings = path_polygons([wall.line] if wall.block else town.wall_rings)
+    guarded = shapely.union_all(areas_of(shapely.make_valid(rings)))
     is_open = inside(guarded, steps) & inside(shapes.waters.dry, steps)
     is_open &= ~near(
         spots(steps), obstacles[shapely.intersects(tower.buffer(1).envelope, obstacles)], 0.8 * _DOORSTEP * SQUARE
