@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from app.zones.export.picture import MapPicture
 from app.zones.export.request import MapExport
@@ -40,7 +40,6 @@ class BattlePicture(MapPicture):
         return cls(export, progress)
 
     def paint(self, painter: QPainter, part: Rectangle, cell: float, progress: Progress = no_progress) -> None:
-        painter.fillRect(in_dots(part, cell), QColor(self.scene.paper))
         self._art.paint(painter, in_dots(part, 1), cell, progress)
 
 

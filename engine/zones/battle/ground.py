@@ -23,7 +23,6 @@ from engine.zones.drawing.geometry import (
     inside,
     lines,
     spots,
-    touching,
     turned,
 )
 from engine.zones.drawing.scene import Figure, Fill, Polygons, Stroke
@@ -169,7 +168,8 @@ def _cobbles(site: Site, centres: Points) -> Figures:
     names = np.rint((centres[:, None] + heading((np.arange(6) + 0.5) / 6) * _COBBLE / 3**0.5) / step)
 
     def shaken(names: Points) -> Points:
-        return names * step + 0.5 * _COBBLE * (site.random.rolls(names, "cobble", 2).T - 0.5)
+        found: Points = names * step + 0.5 * _COBBLE * (site.random.rolls(names, "cobble", 2).T - 0.5)
+        return found
 
     corners = shaken(names.reshape(-1, 2)).reshape(-1, 6, 2)
     middles, stone = corners.mean(axis=1, keepdims=True), mixed(site.theme.stone, site.theme.paving, 0.25)
@@ -183,8 +183,9 @@ def _merged(tiles: Points) -> Shapes:
     _, firsts, counts = np.unique(sides.sum(axis=1).view(complex), return_index=True, return_counts=True)
     outer = firsts[counts == 1]
     faces = as_shapes(shapely.polygonize(lines(sides[outer])))
-    # The others are holes.
-    return faces[touching(faces, spots(tiles[np.unique(outer // tiles.shape[1])].mean(axis=1)))]
+    middles = shapely.STRtree(spots(tiles[np.unique(outer // tiles.shape[1])].mean(axis=1)))
+    # A face with no tile in it is a hole.
+    return faces[np.unique(middles.query(faces, "intersects")[0])]
 
 
 def weathering(site: Site) -> Figures:

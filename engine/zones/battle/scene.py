@@ -20,12 +20,11 @@ from engine.zones.battle.sight import Line, Span, barriers, round_objects
 from engine.zones.battle.site import Figures, Site
 from engine.zones.drawing.geometry import Boxes
 from engine.zones.drawing.scene import GRID, Discs, Figure, Layer, Polygons, Scene, shape_count
-from engine.zones.drawing.themes import theme_named
 from engine.zones.editing.town import town_of
 from engine.zones.grid.shape import Point, Rectangle
 from engine.zones.town.districts.modern.roofs import CIVIC_ROOF, FLATS_ROOF, TOWER_ROOF
 from engine.zones.town.layers import is_fort
-from engine.zones.town.shapes import outline_of
+from engine.zones.town.shapes import outline_of, ring_polygons
 from engine.zones.town.view import BUILDINGS, FIELDS, GROUND, STREETS, TREES, WALLS, WATER, YARDS
 from engine.zones.town.waterside import MILL_REACH
 from engine.zones.town_model import FLATS, HOUSE, MILL, OFFICE, TEMPLE, Building
@@ -82,8 +81,8 @@ def battle_scene(
         use = _true_use(zone_map, building) if has_secrets else _public_use(zone_map, site, building)
         interiors.append(interior_of(town, building, use))
     trees, lamps, fortifications = plants.trees_of(site), modern.lamps_of(site), fortifications_of(site)
-    houses = roofs(site, buildings) if has_roofs else _indoors(zone_map, interiors)
-    towers = _indoors(zone_map, [] if has_roofs else fortifications.rooms)
+    houses = roofs(site, buildings) if has_roofs else _indoors(site, interiors)
+    towers = _indoors(site, [] if has_roofs else fortifications.rooms)
     walls = chain(fortification_figures(site, fortifications), towers)
     interiors = [*interiors, *fortifications.rooms]
     layers = _layers(site, houses, walls, interiors, trees, lamps, portion(progress, 0.4, 0.95))
@@ -120,8 +119,22 @@ def _public_use(zone_map: ZoneMap, site: Site, building: Building) -> str:
     return _USES_BY_ROOF.get(building.roof, HOUSE)
 
 
-def _indoors(zone_map: ZoneMap, interiors: Sequence[Interior]) -> Figures:
-    for figure in interior_figures(interiors, theme_named(zone_map.drawing.theme)):
+def _indoors(site: Site, interiors: Sequence[Interior]) -> Figures:
+    """Of a house on the frame's edge, only the floors and furniture in sight are drawn."""
+    frame, seen = shapely.Polygon(site.frame.corners), []
+    shapely.prepare(frame)
+    for each in interiors:
+        if not frame.contains(shapely.polygons(each.outline)):
+            is_seen = shapely.dwithin(frame, ring_polygons([room.outline for room in each.rooms]), SQUARE / 2)
+            things = np.reshape([(*thing.centre, max(thing.width, thing.depth)) for thing in each.furnishings], (-1, 3))
+            is_thing_seen = site.sees(things[:, :2] / SQUARE, things[:, 2] / SQUARE + 0.5)
+            each = replace(
+                each,
+                rooms=tuple(compress(each.rooms, is_seen)),
+                furnishings=tuple(compress(each.furnishings, is_thing_seen)),
+            )
+        seen.append(each)
+    for figure in interior_figures(seen, site.town_theme):
         yield figure.scaled(1 / SQUARE)
 
 

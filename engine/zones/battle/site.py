@@ -48,7 +48,8 @@ _WOOD = "#a67c4e"
 class Site:
     def __init__(self, zone_map: ZoneMap, town: Town, frame: BattleFrame, *, has_roofs: bool) -> None:
         self.town, self.frame, self.has_roofs = town, frame, has_roofs
-        given = theme_named(zone_map.drawing.theme)
+        self._corner, self._turn = complex(*frame.corner) / SQUARE, complex(*frame.across).conjugate()
+        self.town_theme = given = theme_named(zone_map.drawing.theme)
         # Whether the theme is for a black-and-white printer, and whether it is light on dark.
         self.is_line_art, self.is_night = given.timber == given.halo, brightness(given.ink) > brightness(given.halo)
         self.theme = theme = self._close_up(given)
@@ -102,18 +103,20 @@ class Site:
         return found[self.sees(found.centres, reach + found.sizes.max(axis=1) / 2)]
 
     def around(self, margin: float) -> Any:
-        return self.outline.buffer(margin, join_style="mitre")
+        right, bottom = self.frame.columns + margin, self.frame.rows + margin
+        corners = (-margin, -margin), (right, -margin), (right, bottom), (-margin, bottom)
+        return shapely.polygons(np.divide(list(map(self.frame.to_plots, corners)), SQUARE))
 
     def in_frame(self, points: Points) -> Points:
         """As the finished scene has them."""
         # As complex numbers, points are quick to turn.
-        places = np.ascontiguousarray(points, float).view(complex) - complex(*self.frame.corner) / SQUARE
-        found: Points = (places * complex(*self.frame.across).conjugate()).view(float)
+        found: Points = ((np.ascontiguousarray(points, float).view(complex) - self._corner) * self._turn).view(float)
         return found
 
     def sees(self, points: Points, reach: float | Numbers = 0.6) -> Mask:
         """Whether something that reaches so far from each point could show."""
-        x, y = np.moveaxis(self.in_frame(points), -1, 0)
+        places = self.in_frame(points)
+        x, y = places[..., 0], places[..., 1]
         found: Mask = np.maximum(np.maximum(-x, x - self.frame.columns), np.maximum(-y, y - self.frame.rows)) < reach
         return found
 
