@@ -1,4 +1,4 @@
-"""Where a map at a real plot size is cut into pages."""
+"""Cuts a map at a real plot size, or a battle map's mat, into pages."""
 
 from collections.abc import Callable
 from functools import cache

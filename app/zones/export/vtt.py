@@ -28,7 +28,7 @@ from engine.zones.grid.square_shape import SquareShape
 class Vtt:
     grid: TableGrid
     raster: Raster
-    # Only a Town has them.
+    # Only a Town and its battle maps have them.
     walls: Walls | None
     # Only a battle map has doors, windows, objects and lights.
     battle: BattleScene | None = None

@@ -98,14 +98,14 @@ def _tower_door(site: Site, tower: Any, obstacles: Shapes) -> Path:
     return path_of(doors[is_open][shapely.distance(guarded.boundary, spots(steps[is_open])).round(3).argmax()])
 
 
-def arches_of(site: Site) -> Boxes:
+def _arches(site: Site) -> Boxes:
     arches = boxes_in_squares(gatehouses(site.town)[0])
     return arches[site.sees(arches.centres, 2 * _REACH)]
 
 
 def fortification_figures(site: Site, fortifications: Fortifications) -> Figures:
     """With the roofs off, the towers' rooms are left for `interior_figures`."""
-    walls, towers, arches = fortifications.walls, fortifications.towers, arches_of(site)
+    walls, towers, arches = fortifications.walls, fortifications.towers, _arches(site)
     if not len(walls) + len(towers):
         return
     if not site.has_roofs:
@@ -161,4 +161,4 @@ def _passages(site: Site, arches: Boxes) -> Figures:
 
 def gate_lamps(site: Site) -> Points:
     """One on each side of each gate's passage."""
-    return arches_of(site).places((-0.8, -1), (0.8, 1)).reshape(-1, 2)
+    return _arches(site).places((-0.8, -1), (0.8, 1)).reshape(-1, 2)

@@ -10,6 +10,8 @@ METRES_A_SQUARE = 1.5
 # The side of a square, in plots of 20 metres.
 SQUARE = 0.075
 FEWEST_SQUARES, MOST_SQUARES = 10, 100
+# Columns and rows that fill eight sheets of A4 or Letter.
+USUAL_SIZE = 28, 20
 
 
 @dataclass(frozen=True)

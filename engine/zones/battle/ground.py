@@ -185,7 +185,8 @@ def _merged(tiles: Points) -> Shapes:
     faces = as_shapes(shapely.polygonize(lines(sides[outer])))
     middles = shapely.STRtree(spots(tiles[np.unique(outer // tiles.shape[1])].mean(axis=1)))
     # A face with no tile in it is a hole.
-    return faces[np.unique(middles.query(faces, "intersects")[0])]
+    found: Shapes = faces[np.unique(middles.query(faces, "intersects")[0])]
+    return found
 
 
 def weathering(site: Site) -> Figures:

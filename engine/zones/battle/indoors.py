@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.furnisher import FLAT
 from engine.zones.battle.interior_model import Furnishing, Interior, Opening, Room, WallSegment
+from engine.zones.battle.marks import numbered
 from engine.zones.battle.modern_symbols import MODERN_SYMBOLS
+from engine.zones.battle.site import brightness
 from engine.zones.battle.symbols import CLOTH, FINE, LINE, SYMBOLS, Coat, Pen
 from engine.zones.drawing.geometry import Numbers, Points
 from engine.zones.drawing.scene import Discs, Figure, Fill, Polygons
@@ -39,7 +41,7 @@ def interior_figures(interiors: Sequence[Interior], theme: Theme) -> list[Figure
     if not interiors:
         return []
     palette = _palette(theme)
-    things = [(thing, each.id) for each in interiors for thing in (*each.furnishings, *each.stairs)]
+    things = [(thing, each.id) for each in interiors for thing in each.furnishings]
     return [
         *_floors(interiors, palette),
         *_furniture([each for each in things if each[0].kind in FLAT], palette, has_shadows=False),
@@ -54,10 +56,10 @@ def interior_figures(interiors: Sequence[Interior], theme: Theme) -> list[Figure
 
 def _palette(theme: Theme) -> Palette:
     """Mixed from the town's colours, so that a new theme needs none of its own."""
-    ink, paper = sorted((theme.ink, theme.halo), key=lambda colour: sum(bytes.fromhex(colour[1:])))
+    ink, paper = sorted((theme.ink, theme.halo), key=brightness)
     timber, stone, awnings = theme.timber, theme.stone, theme.roofs.get("stalls", [theme.marker])
     water = theme.shallows[-1]
-    # Where timber is the colour of the paper, the theme is for a printer, and floors stay white.
+    # A printer's theme has timber the colour of the paper, and its floors stay white.
     is_line_art = timber == paper
     if is_night := ink != theme.ink:  # At night the rooms are lit.
         stone, water = mixed(stone, paper, 0.5), mixed(water, paper, 0.55)
@@ -90,6 +92,7 @@ def _palette(theme: Theme) -> Palette:
         "tiles": mixed(stone, paper, 0.55),
         "earth": mixed(mixed(timber, stone, 0.55), paper, 0.15),
         "plain": mixed(stone, paper, 0.35),
+        # Empty for a printer, which then gets no shading at all.
         "worn": "" if is_line_art else mixed(timber, ink, 0.4),
     }
     for number in range(_CLOTHS):
@@ -116,9 +119,8 @@ def _bars(starts: Spots, ends: Spots, width: float | Numbers) -> Points:
 
 def _runs(firsts: Numbers, lasts: Numbers) -> tuple[Indices, Numbers]:
     """Every whole number from each first to before its last, and the index of the pair that it comes from."""
-    counts = np.maximum(lasts - firsts, 0).astype(int)
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, firsts[owners] + np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+    owners, numbers = numbered(np.maximum(lasts - firsts, 0).astype(int))
+    return owners, firsts[owners] + numbers
 
 
 def _noise(*numbers: Any) -> Numbers:

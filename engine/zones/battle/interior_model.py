@@ -7,7 +7,6 @@ from engine.zones.grid.shape import Point
 
 
 class Room(NamedTuple):
-    kind: str
     outline: tuple[Point, ...]  # along the middle of its walls
     floor: str  # "boards", "flags", "tiles", "earth" or "plain"
 
@@ -53,7 +52,7 @@ class Furnishing(NamedTuple):
 
 @dataclass(frozen=True)
 class Interior:
-    id: int  # the building's
+    id: int  # the building's, or below 0 for a wall's tower
     outline: tuple[Point, ...]
     # The front corner and the direction of the front wall. Inner walls lie whole squares from here.
     origin: Point
@@ -64,5 +63,4 @@ class Interior:
     windows: tuple[Opening, ...] = ()
     pillars: tuple[Pillar, ...] = ()
     lights: tuple[Light, ...] = ()
-    stairs: tuple[Furnishing, ...] = ()
     furnishings: tuple[Furnishing, ...] = ()

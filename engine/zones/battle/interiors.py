@@ -41,11 +41,6 @@ _MODERN = LAYOUTS | MODERN_LAYOUTS, ROOMS | MODERN_ROOMS
 _BOUNDS: dict[int, Numbers] = {}
 
 
-def front_of(building: Building) -> tuple[Point, Point]:
-    """The front corner and the direction of the front wall. A grid laid from here fits the rooms."""
-    return footprint_of(building)[:2]
-
-
 def interior_of(town: Town, building: Building, use: str, masonry: Sequence[Path] = ()) -> Interior:
     """Furnished for `use`, whatever the building's own is. No window opens on the outlines of `masonry`."""
     layouts, recipes = _MODERN if town.is_modern or use in MODERN_USES else (LAYOUTS, ROOMS)
@@ -102,14 +97,13 @@ def interior_of(town: Town, building: Building, use: str, masonry: Sequence[Path
         tuple(map(placed, footprint.area.ring)),
         footprint.origin,
         footprint.way,
-        tuple(Room(room.kind, tuple(map(placed, room.area.ring)), recipes[room.kind][1]) for room in plan.rooms),
+        tuple(Room(tuple(map(placed, room.area.ring)), recipes[room.kind][1]) for room in plan.rooms),
         tuple(walls),
         tuple(map(opening, doors)),
         tuple(map(opening, windows)),
         tuple(Pillar(placed(centre), SQUARE * radius) for centre, radius in pillars),
         tuple(lights),
-        tuple(each for each in things if each.kind in STAIRS),
-        tuple(each for each in things if each.kind not in STAIRS),
+        tuple(things),
     )
 
 

@@ -70,7 +70,7 @@ def strung(ends: Points, step: float, depth: float) -> Boxes:
     """Boxes end to end along each row of two ends, each about `step` long."""
     runs = ends[:, 1] - ends[:, 0]
     counts = np.maximum(1, np.rint(lengths(runs) / step)).astype(int)
-    owners, numbers = _numbered(counts)
+    owners, numbers = numbered(counts)
     steps = (runs / counts[:, None])[owners]
     starts = ends[owners, 0] + numbers[:, None] * steps
     return Boxes.between(np.stack([starts, starts + steps], axis=1), depth)
@@ -85,14 +85,14 @@ def courses(site: Site, quads: Points, depth: float, length: float, gap: float) 
     ways = directions(b - a)
     heights = np.maximum(np.abs((((c + d) / 2 - a) * turned(ways)).sum(axis=1)), 1e-6)
     counts = np.maximum(1, np.rint(heights / depth)).astype(int)
-    owners, rows = _numbered(counts)
+    owners, rows = numbered(counts)
     inset = (gap / 2 / heights)[owners]
     shares = np.column_stack([rows / counts[owners] + inset, (rows + 1) / counts[owners] - inset])[..., None]
     # For each row: where its lower and its upper edge start and end, and how far along the first side that is.
     lefts, rights = (low[owners, None] + shares * (high - low)[owners, None] for low, high in ((a, d), (b, c)))
     firsts, lasts = (((each - a[owners, None]) * ways[owners, None]).sum(axis=2) for each in (lefts, rights))
     starts = firsts.min(axis=1) - ((firsts.min(axis=1) / length + rows * 0.43) % 1) * length
-    row, numbers = _numbered(np.ceil((lasts.max(axis=1) - starts) / length).astype(int).clip(0))
+    row, numbers = numbered(np.ceil((lasts.max(axis=1) - starts) / length).astype(int).clip(0))
     joints = (starts[row] + numbers * length)[:, None] + (gap / 2, length - gap / 2)
     along = ((joints[:, None] - firsts[row, :, None]) / np.maximum(lasts - firsts, 1e-6)[row, :, None]).clip(0, 1)
     tiles = (lefts[row, :, None] + along[..., None] * (rights - lefts)[row, :, None]).reshape(-1, 4, 2)[:, [0, 1, 3, 2]]
@@ -100,7 +100,7 @@ def courses(site: Site, quads: Points, depth: float, length: float, gap: float) 
     return tiles[is_shown], owners[row][is_shown]
 
 
-def _numbered(counts: Indices) -> tuple[Indices, Indices]:
+def numbered(counts: Indices) -> tuple[Indices, Indices]:
     """For so many things of each owner: whose each is, and its number among that owner's."""
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) - np.repeat(np.cumsum(counts) - counts, counts)

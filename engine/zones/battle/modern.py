@@ -180,11 +180,12 @@ def flat_roof(site: Site, outline: Any, roof: str, colour: str, *, is_top: bool)
         yield Fill(areas_of(floor - lit), theme.shadow, 0.2)
         yield from inked(site, areas_of(outline - floor), site.lighter(colour, 0.3), pen=0.7 * PEN)
         if is_top and lengths(np.roll(corners, 1, axis=1) - corners).min() * SQUARE > 0.36:
-            yield from _plant(site, corners)
+            yield from _plant_room(site, corners)
     yield Stroke(shapes, theme.ink, 2 * PEN)
 
 
-def _plant(site: Site, corners: Points) -> Figures:
+def _plant_room(site: Site, corners: Points) -> Figures:
+    """The housing of a flat roof's machinery, with two fans."""
     theme, centres, along = site.theme, corners.mean(axis=1), corners[:, 1] - corners[:, 0]
     place, size = site.random.rolls((corners * SQUARE).round(3).mean(axis=1), "plant room", 2)
     sizes = np.column_stack([0.1 + 0.08 * size, [0.1]]) / SQUARE

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.errors import GroundplanError
 from engine.zones.appearance import BattleMap
-from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES, SQUARE, BattleFrame
+from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES, SQUARE, USUAL_SIZE, BattleFrame
 from engine.zones.editing.annotate import rewritten
 from engine.zones.grid.shape import Point
 from engine.zones.writing_rules import clean_battle_map
@@ -14,7 +14,6 @@ from engine.zones.zone_map import ZoneMap
 
 # The kind of a `Subject` whose number is a battle map's index.
 BATTLE_MAP = "battle map"
-_USUAL_COLUMNS, _USUAL_ROWS = 28, 20  # They fill eight sheets of A4 or Letter.
 _TURN_STEP = 5  # degrees
 
 
@@ -31,7 +30,7 @@ def in_squares(frame: BattleFrame | BattleMap) -> str:
 
 
 def frame_around(spot: Point) -> BattleFrame:
-    return shifted(BattleFrame(spot, 0, _USUAL_COLUMNS, _USUAL_ROWS), (-_USUAL_COLUMNS / 2, -_USUAL_ROWS / 2))
+    return resized(BattleFrame(spot, 0, 0, 0), *USUAL_SIZE)
 
 
 def frame_between(start: Point, end: Point, angle: float = 0) -> BattleFrame:

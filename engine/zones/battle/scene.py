@@ -36,7 +36,7 @@ _STREET_LAMP_REACH = 6.0
 _HOUSES_BEYOND = 2
 # What a modern building with such a roof passes for. It is too tall or too grand for a house.
 _USES_BY_ROOF = {FLATS_ROOF: FLATS, TOWER_ROOF: OFFICE, CIVIC_ROOF: OFFICE}
-# A painter batches shapes by place, in patches of a few grains.
+# The scene's `grain`, in squares. It sets how finely points are rounded, and how shapes are grouped for painting.
 _GRAIN = 0.3
 
 

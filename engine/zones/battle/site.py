@@ -94,7 +94,7 @@ class Site:
         return replace(theme, grounds=theme.grounds | grass, yard=mixed(theme.yard, green, 0.3))
 
     def listed(self, kind: str) -> list[tuple[Any, ...]]:
-        """The arguments of each call that would have drawn this `scenery` in the town's picture, in plots."""
+        """Where the town's picture has this kind of `@scenery`: the arguments of each call that draws it, in plots."""
         return self._listed.get(kind, [])
 
     def boxes(self, kind: str, reach: float = 2) -> Boxes:

@@ -167,7 +167,7 @@ def test_a_tower_has_a_stair_a_door_on_the_town_side_and_walls_that_keep_the_lig
         [door] = room.doors
         middle, outline = np.mean(door[:2], axis=0), shapely.Polygon(room.outline)
         check(room, Building("tower", (tuple(np.ravel(room.outline)),), tuple(middle), ""))
-        assert room.stairs
+        assert any("stairs" in each.kind for each in room.furnishings)
         for opening in (door, *room.windows):
             sill = np.mean(opening[:2], axis=0)
             step = shapely.Point(sill + 0.6 * SQUARE * (sill - spot) / dist(sill, spot))

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from engine.errors import GroundplanError
+from engine.zones.battle.footprint import footprint_of
 from engine.zones.battle.frame import BattleFrame
-from engine.zones.battle.interiors import front_of
 from engine.zones.battle.placing import frame_for
 from engine.zones.battle.scene import battle_scene
 from engine.zones.editing.town import with_town
@@ -29,7 +29,7 @@ def test_a_building_lies_along_the_grid_of_its_frame(village):
         frame = frame_for(village.town, building.id)
         parts = [np.array(list(map(frame.to_squares, points_of(part)))) for part in building.parts]
         assert all((part > 3).all() and (part < (frame.columns - 3, frame.rows - 3)).all() for part in parts)
-        corner, way = front_of(building)
+        corner, way = footprint_of(building)[:2]
         ends = np.array([frame.to_squares(corner), frame.to_squares(np.add(corner, way))])
         assert np.abs(ends[0] - ends[0].round()).max() < 0.01
         assert np.abs(ends[1] - ends[0]).min() < 0.01

@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 import shapely
 
+from engine.zones.battle.footprint import footprint_of
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.furnisher import FLAT, SIZES
 from engine.zones.battle.furniture import ROOMS
 from engine.zones.battle.indoors import interior_figures
-from engine.zones.battle.interiors import front_of, interior_of
+from engine.zones.battle.interiors import interior_of
 from engine.zones.battle.modern_furniture import MODERN_ROOMS
 from engine.zones.battle.modern_symbols import MODERN_SYMBOLS
 from engine.zones.battle.symbols import SYMBOLS
@@ -86,7 +87,7 @@ def check(interior, building):
     for door in interior.doors:
         assert not masonry.intersects(line(door).centroid.buffer(0.49 * SQUARE))
 
-    solids = [floor_under(each) for each in interior.furnishings + interior.stairs if each.kind not in FLAT]
+    solids = [floor_under(each) for each in interior.furnishings if each.kind not in FLAT]
     solids += [shapely.Point(each.centre).buffer(each.radius) for each in interior.pillars]
     furniture = shapely.union_all(shapely.buffer(solids, -0.02 * SQUARE, join_style="mitre"))
     assert furniture.area == pytest.approx(
@@ -102,7 +103,8 @@ def check(interior, building):
     reached = min(shapely.get_parts(free), key=street_door.centroid.distance)
     assert reached.intersects(street_door)
     assert shapely.intersects(reached, rooms).all()
-    assert all(reached.distance(floor_under(each)) < 0.6 * SQUARE for each in interior.stairs if each.kind == "stairs")
+    flights = [floor_under(each) for each in interior.furnishings if each.kind == "stairs"]
+    assert all(reached.distance(each) < 0.6 * SQUARE for each in flights)
 
 
 def check_town(town, step=1):
@@ -189,7 +191,7 @@ def test_a_modern_town_has_modern_furnishings(use, kinds):
 def test_inner_walls_lie_on_whole_squares_from_the_front_corner():
     for number in range(10):
         town, building = standing(OBLONG, HOUSE, 0.9 + 0.05 * number, number, number)
-        origin, way = (complex(*each) for each in front_of(building))
+        origin, way = (complex(*each) for each in footprint_of(building)[:2])
         inner = [wall for wall in interior_of(town, building, HOUSE).walls if not wall.is_outer]
         assert inner
         for wall in inner:
