@@ -46,6 +46,8 @@ class Draft:
     saved_as: SavedAs | None = None
     # It came from a map file as it is, or the user discarded it.
     is_expendable: bool = False
+    # It is the saved map, and only shown in another style or theme.
+    is_only_restyled: bool = False
     # Of one that was read: the digest that its file among the drafts is named by.
     filed_as: str = field(default="", compare=False)
 
@@ -103,6 +105,7 @@ def write_draft(draft: Draft, path: Path) -> None:
         "kind": zone_map.shape.listed_kind,
         "saved_as": draft.saved_as,
         "is_expendable": draft.is_expendable,
+        "is_only_restyled": draft.is_only_restyled,
     }
     parts = {
         "thumbnail": thumbnail(zone_map).tobytes(),
@@ -120,7 +123,9 @@ def read_draft(path: Path) -> Draft:
     # The map was just as it had been saved. It still is, though digests may now be worked out differently.
     if saved_as and saved_as.digest == filed_as:
         saved_as = saved_as._replace(digest=map_digest(zone_map))
-    return Draft(zone_map, facts["name"], saved_as, facts["is_expendable"], filed_as)
+    return Draft(
+        zone_map, facts["name"], saved_as, facts["is_expendable"], facts.get("is_only_restyled", False), filed_as
+    )
 
 
 class _Titled(msgspec.Struct):

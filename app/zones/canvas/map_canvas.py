@@ -281,7 +281,7 @@ class MapCanvas(QFrame):
             yield f"{counted(len(shown.art.locked), 'zone')} locked"
         if saved_id is None:
             yield "Not saved"
-        elif self._document.is_saved_but_for_style:
+        elif shown.is_only_restyled:
             yield f"Saved with the ID {saved_id}, shown another way"
         else:
             yield f"Saved with the ID {saved_id}" if self._document.is_saved else f"Differs from saved map {saved_id}"

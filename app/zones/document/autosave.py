@@ -54,7 +54,13 @@ class MapAutosave(QObject):
         new_drafts = {each.digest: each.as_draft() for each in wanted}
         outdated = {each.identity.draft_digest for each in maps if each.identity.draft_digest} - set(new_drafts)
         on_screen = shown.as_draft()
-        contents = (shown.digest, on_screen.name, on_screen.saved_as, on_screen.is_expendable)
+        contents = (
+            shown.digest,
+            on_screen.name,
+            on_screen.saved_as,
+            on_screen.is_expendable,
+            on_screen.is_only_restyled,
+        )
         has_changed = contents != self._written
 
         def write(_: Progress) -> list[DraftEntry] | None:

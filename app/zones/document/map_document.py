@@ -490,14 +490,6 @@ class MapDocument(Document[MapSettings, Snapshot]):
         return self.result is not None and self._link.is_saved(self.result)
 
     @property
-    def is_saved_but_for_style(self) -> bool:
-        """Whether nothing has changed since the save but how the map is shown."""
-        if not (shown := self.result) or not (saved_as := shown.identity.saved_as):
-            return False
-        original_of = shown.identity.original_of
-        return shown.digest != saved_as.digest and original_of(shown.digest) == original_of(saved_as.digest)
-
-    @property
     def saved_id(self) -> int | None:
         """The ID of the saved map that Save would update."""
         entry = self.result and self._link.entry_of(self.result.identity)

@@ -97,6 +97,8 @@ class Snapshot:
         snapshot = cls.of_stored(draft.zone_map, MapIdentity(draft.name, draft.saved_as, draft.filed_as), progress)
         if draft.is_expendable:
             snapshot.skip_draft()
+        if draft.is_only_restyled and draft.saved_as:
+            snapshot.identity.originals[snapshot.digest] = draft.saved_as.digest
         return snapshot
 
     def after_edit(self, zone_map: ZoneMap) -> "Snapshot":
@@ -120,9 +122,16 @@ class Snapshot:
         )
 
     def as_draft(self) -> Draft:
-        return Draft(
-            self.zone_map, self.identity.name, self.identity.saved_as, self.digest in self.identity.without_draft
-        )
+        identity, is_expendable = self.identity, self.digest in self.identity.without_draft
+        return Draft(self.zone_map, identity.name, identity.saved_as, is_expendable, self.is_only_restyled)
+
+    @property
+    def is_only_restyled(self) -> bool:
+        """Whether nothing has changed since the save but how the map is shown."""
+        saved_as, original_of = self.identity.saved_as, self.identity.original_of
+        if not saved_as or saved_as.digest == self.digest:
+            return False
+        return original_of(self.digest) == original_of(saved_as.digest)
 
     def skip_draft(self) -> None:
         """For a map that is in a file already, is still blank, or was discarded."""

@@ -296,3 +296,19 @@ def test_the_drafts_of_version_2_are_neither_doubled_nor_lost(launch, folders):
     user.settle()
     assert user.map.title == "A draft"
     assert titles == sorted(draft.title for draft in user.drafts()) == ["A draft", "Left on screen"]
+
+
+@pytest.mark.parametrize("style", ["districts", pytest.param("town", marks=pytest.mark.slow)])
+def test_a_saved_map_in_another_style_is_not_called_changed_after_a_restart(launch, style):
+    user = launch()
+    user.erase(1)
+    user.act("save")
+    for shown in (style, "realm"):
+        user.click(user.zones.canvas.styles.buttons[shown])
+        assert user.window.close()
+        user = launch()
+        assert user.zones.canvas.origin.text().endswith("Saved with the ID 1, shown another way")
+        assert user.drafts() == []
+    user.erase(2)
+    assert user.window.close()
+    assert launch().zones.canvas.origin.text().endswith("Differs from saved map 1")
