@@ -49,6 +49,7 @@ MENUS: dict[str, tuple[Entry | None, ...]] = {
         Entry("delete", "D&elete zones", "Empty the plots of the selected zones", DELETE_KEYS, is_local=True),
         Entry("tidy", "T&idy corners", "Tidy away the plots that hang on to their zone by a corner alone"),
         Entry("pinholes", "&Fill pinholes", "Fill each empty plot that has land on every side", icon="pinholes"),
+        Entry("start_pin", "&Start pin", "Click the plot where a zone should start growing", ("Alt+N",), "target"),
         Entry("region", "P&in, veto or range…", "Hold the selected part of the board to a number", ("Ctrl+I",)),
         Entry("unlike", "&Not like the last game", "Deal again, with no token where it stood last time"),
         Entry("profiles", "Edit &profiles…", "Make, change, import and export token profiles", ("Ctrl+Shift+P",)),

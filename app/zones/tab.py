@@ -13,6 +13,7 @@ from app.widgets.library.backups import BackupDialogs
 from app.widgets.tab import Context, DocumentTab
 from app.widgets.zoom import ZOOM_STEP
 from app.zones.canvas.map_canvas import MapCanvas
+from app.zones.canvas.tools import PIN
 from app.zones.document.item_commands import ItemCommands
 from app.zones.document.map_document import MapDocument
 from app.zones.document.zone_commands import ZoneCommands
@@ -69,6 +70,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         document.battle_map_asked.connect(self._show_battle_map)
         document.gallery_ready.connect(self._show_gallery)
         self.canvas.changed.connect(self.changed)
+        self.form.types.pin_asked.connect(self.canvas.tools.take_start_pin)
         self.form.types.grew.connect(self._set_tab_order)
         self._set_tab_order()
         self._offer_drafts()
@@ -98,6 +100,7 @@ class ZoneMapTab(DocumentTab[MapDocument]):
             "merge": Command(zone_commands.merge, len(document.selection) > 1),
             "delete": self._delete_command(),
             "tidy": Command(zone_commands.tidy_corners, shown is not None),
+            "start_pin": Command(partial(self.canvas.tools.toggle, PIN), shown is not None),
             "blank": Command(self._start_blank),
             "gallery": Command(document.open_gallery),
             "pinholes": Command(zone_commands.fill_pinholes, shown is not None),

@@ -51,7 +51,7 @@ from engine.zones.zone_map import ZoneMap
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
 _HIDEABLE_BUTTONS = ("patterns", "forward", "print", "fit")
-_FURTHER_TOOLS = ("as_board", "pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
+_FURTHER_TOOLS = ("as_board", "start_pin", "pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
 _LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
 _REPLAY = "replay"
@@ -110,7 +110,11 @@ class MapCanvas(QFrame):
 
         tools = row(
             self.tools,
-            menu_button("More tools", "A board of this map, tidying, a blank map, the replay and codes", further),
+            menu_button(
+                "More tools",
+                "A board of this map, where zones start, tidying, a blank map, the replay and codes",
+                further,
+            ),
             spacing=0,
         )
         groups = (

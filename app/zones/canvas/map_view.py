@@ -32,8 +32,8 @@ ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0,
 
 _MOST_PADLOCKS = 200
 _MOST_PINS = 300
-_PIN_RADIUS = 8
-_PIN_HEIGHT = 24
+# In pixels: a start pin's ring, and how far its arms reach.
+_PIN_RADIUS, _PIN_REACH = 8, 12
 
 
 class MapView(PlotView):
@@ -310,26 +310,24 @@ def _paint_padlocks(
         icon("lock").paint(painter, QRect(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach))
 
 
-def _pin_box(tip: QPoint) -> QRect:
-    return QRect(tip.x() - _PIN_RADIUS, tip.y() - _PIN_HEIGHT, 2 * _PIN_RADIUS, _PIN_HEIGHT)
+def _pin_box(centre: QPoint) -> QRect:
+    return QRect(centre.x() - _PIN_REACH, centre.y() - _PIN_REACH, 2 * _PIN_REACH, 2 * _PIN_REACH)
 
 
 def _paint_pins(
     painter: QPainter, shape: Shape, pins: Mapping[Plot, str], block: PlotBlock, cell: float, ratio: float
 ) -> None:
-    head = QRectF(-_PIN_RADIUS, -_PIN_HEIGHT, 2 * _PIN_RADIUS, 2 * _PIN_RADIUS)
-    marker = QPainterPath()
-    marker.arcTo(head, -30, 240)
-    marker.closeSubpath()
+    """As crosshairs, which no marker looks like."""
+    crosshairs = QPainterPath()
+    crosshairs.addEllipse(QPointF(), _PIN_RADIUS, _PIN_RADIUS)
+    for x, y in ARROWS.values():
+        crosshairs.moveTo(QPointF(x, y) * _PIN_RADIUS / 2)
+        crosshairs.lineTo(QPointF(x, y) * _PIN_REACH)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for plot in [plot for plot in pins if block.contains(*plot)][:_MOST_PINS]:
-        painter.save()
-        painter.translate(QPointF(*shape.centre(plot)) * cell)
-        painter.scale(ratio, ratio)
-        painter.strokePath(marker, QPen(QColor("#ffffff"), 5, j=Qt.PenJoinStyle.RoundJoin))
-        painter.setPen(QPen(QColor(INK), 1.6, j=Qt.PenJoinStyle.RoundJoin))
-        painter.setBrush(QColor(pins[plot]))
-        painter.drawPath(marker)
-        painter.setBrush(Qt.GlobalColor.white)
-        painter.drawEllipse(head.center(), 3, 3)
-        painter.restore()
+        with restoring(painter):
+            painter.translate(QPointF(*shape.centre(plot)) * cell)
+            painter.scale(ratio, ratio)
+            painter.strokePath(crosshairs, QPen(QColor("#ffffff"), 5))
+            painter.fillPath(crosshairs, QColor(pins[plot]))
+            painter.strokePath(crosshairs, QPen(QColor(INK), 1.8))

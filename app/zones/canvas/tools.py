@@ -17,7 +17,7 @@ from app.zones.pictures.art import MapArt
 from engine.zones.settings import ZoneType
 from engine.zones.town_model import MEDIEVAL, MODERN
 
-SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "pin"
+SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "target"
 LANDMARK, DRAW_STREET, DRAW_RIVER, MOVE_GATE, REMOVE = "landmark", "street", "river", "wall", "delete"
 FRAME = "battle"
 
@@ -26,11 +26,6 @@ _TOOLS = {
     PAINT: ("Paint", "Drag on the map to paint plots", "Alt+P"),
     ERASE: ("Erase", "Drag on the map to erase plots", "Alt+X"),
     FILL: ("Fill", "Click to fill a whole zone, or a stretch of empty plots", "Alt+B"),
-    PIN: (
-        "Start pin",
-        "Start pin: click where a zone should start at each Generate. It is no marker, and is never printed",
-        "Alt+N",
-    ),
 }
 _TOWN_TOOLS = {
     FRAME: ("Battle map", "Drag a frame over the town, to play there at 1.5 m (5 feet) a square"),
@@ -80,11 +75,14 @@ class HandTools(QWidget):
             group.addButton(made)
         self.setLayout(row(*self.buttons.values(), spacing=0))
         for tool, (name, tip) in _TOWN_TOOLS.items():
-            made = self.buttons[tool] = icon_button(
-                tool, name, tip, partial(self._click_town_tool, tool), with_text=True
-            )
+            made = self.buttons[tool] = icon_button(tool, name, tip, partial(self.toggle, tool), with_text=True)
             made.setCheckable(True)
             group.addButton(made)
+        # It steers the next map and marks nothing on this one, so its button shows only while it is in use.
+        tip = "Click the map where a zone should start growing at each Generate. Click here to stop."
+        made = self.buttons[PIN] = icon_button(PIN, "Start pin", tip, partial(self.toggle, PIN), with_text=True)
+        made.setCheckable(True)
+        group.addButton(made)
         self.landmark_use, self._era = "", MEDIEVAL
         self.landmark_menu = QMenu(self)
         self.landmark_menu.aboutToShow.connect(self._list_landmarks)
@@ -109,10 +107,11 @@ class HandTools(QWidget):
         )
         self.pin_type.setMinimumContentsLength(11)
         self.clear_pins = button("Remove all pins", "Let every zone start as the form says", self.clear_pins_asked.emit)
+        pin_caption = label("Start a zone of", buddy=self.pin_type)
         self._parts = {
             panel(row(label("Paint with", buddy=self.zone), self.zone)): (PAINT, FILL),
             panel(row(label("Brush", buddy=self.brush), self.brush)): (PAINT, ERASE),
-            panel(row(label("Start a zone of", buddy=self.pin_type), self.pin_type, self.clear_pins)): (PIN,),
+            panel(row(self.buttons[PIN], pin_caption, self.pin_type, self.clear_pins)): (PIN,),
         }
         self.options = set_role(QFrame(), "info")
         self.options.setLayout(row(*self._parts, STRETCH, margin=(9, 4, 9, 4)))
@@ -136,6 +135,10 @@ class HandTools(QWidget):
         self.zone.setCurrentIndex(max(0, self.zone.findData(type_name)))
         self.take(PAINT)
 
+    def take_start_pin(self, type_index: int) -> None:
+        self.pin_type.setCurrentIndex(type_index)
+        self.take(PIN)
+
     def show_town_tools(self, is_shown: bool, era: str) -> None:
         self.town_row.setVisible(is_shown)
         self.buttons[MOVE_GATE].setVisible(era != MODERN)
@@ -143,8 +146,8 @@ class HandTools(QWidget):
             self.take(SELECT)
         self._era = era
 
-    def _click_town_tool(self, tool: str) -> None:
-        """A second click puts it down."""
+    def toggle(self, tool: str) -> None:
+        """Takes the tool, or puts it down if it is in use."""
         self.take(SELECT if tool == self._last_tool else tool)
 
     def _list_landmarks(self) -> None:

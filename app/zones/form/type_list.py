@@ -63,6 +63,7 @@ class StartRow(QWidget):
     """Where a zone type starts: its place, and its pins."""
 
     changed = Signal()
+    pin_asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -71,10 +72,12 @@ class StartRow(QWidget):
         self.pins: tuple[Plot, ...] = ()
         self._names: Mapping[object, str] = {}
         self.box = combo_box("Starts", "Where the zones of this type start")
+        self.box.setMinimumContentsLength(3)  # Both buttons must fit beside it, or the whole form would be too wide.
         self.box.activated.connect(self._choose)
+        self.add_pin_button = icon_button("target", "", "", self.pin_asked.emit)
         self.pins_button = icon_button("close", "", "", self._clear_pins, with_text=True)
         self.caption = label("Starts", "soft", buddy=self.box)
-        self.setLayout(row(self.caption, self.box, self.pins_button, grow=self.box))
+        self.setLayout(row(self.caption, self.box, self.add_pin_button, self.pins_button, grow=self.box))
 
     def place(self) -> str:
         return self.choice if isinstance(self.choice, str) else BESIDE + self._names[self.choice]
@@ -89,6 +92,7 @@ class StartRow(QWidget):
         self.choice = self.choice if self.choice in choices else ANYWHERE  # The other type may have been removed.
         self.box.setCurrentIndex(choices.index(self.choice))
         self.box.setAccessibleName(f"{name}: Starts")
+        described(self.add_pin_button, f"Start pin for {name}", f"Click the map where a zone of {name} should start")
         self.pins_button.setText(counted(len(self.pins), "pin"))
         described(self.pins_button, f"Remove the pins of {name}", f"Remove the pins of {name}")
         self.pins_button.setHidden(not self.pins)
@@ -241,6 +245,7 @@ class Headings(QWidget):
 class TypeList(QWidget):
     changed = Signal(object)  # the field that was typed in, or None
     grew = Signal()
+    pin_asked = Signal(int)  # for the type with this index
 
     def __init__(self) -> None:
         super().__init__()
@@ -307,6 +312,7 @@ class TypeList(QWidget):
         added = TypeRow()
         added.show_more(self._shows_more)
         added.changed.connect(self._row_changed)
+        added.start.pin_asked.connect(lambda: self.pin_asked.emit(self.rows.index(added)))
         added.removed.connect(self._remove)
         self._rows_layout.addWidget(added)
         self.rows.append(added)

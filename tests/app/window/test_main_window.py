@@ -55,7 +55,7 @@ def test_every_control_is_named_explained_and_reached_by_keyboard(user, tab):
     # Arrow keys move within a group of tools.
     assert [each.accessibleName() for each in shown if each.isEnabled() and each not in reached] in (
         [],
-        ["Paint", "Erase", "Fill", "Start pin"],
+        ["Paint", "Erase", "Fill"],
     )
     assert {label.textFormat() for label in user.window.findChildren(QLabel) if label.text()} == {
         Qt.TextFormat.PlainText

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from app.zones.canvas.tools import PIN, SELECT
 from app.zones.document import gallery
 from app.zones.document.zone_commands import toggle_pin
 from engine import MapSettings, ZoneType, generate_map
@@ -67,7 +68,7 @@ def test_beside_follows_a_rename_and_a_ring_is_marked_at_its_field(user):
 def test_a_pin_starts_its_zone_at_each_generate_and_a_click_lifts_it(user):
     tools, view = user.zones.canvas.tools, user.zones.canvas.view
     column, row = plot = user.zones.canvas.art.centres[1]
-    user.click(tools.buttons["pin"])
+    user.act("start_pin")
     user.choose(tools.pin_type, "Commercial")
     before = view.viewport().grab().toImage()
     click_plot(user, plot)
@@ -79,6 +80,16 @@ def test_a_pin_starts_its_zone_at_each_generate_and_a_click_lifts_it(user):
     assert user.zones.document.form == MapSettings()
     user.act("back")
     assert view.pins == {plot: "#f39638"}
+
+
+def test_the_start_pin_is_beside_a_types_start_and_shows_above_the_map_only_while_in_use(user):
+    tools, form = user.zones.canvas.tools, user.zones.form
+    assert not tools.buttons[PIN].isVisible()
+    user.click(form.more_button)
+    user.click(form.types.rows[1].start.add_pin_button)
+    assert (tools.tool, tools.pin_type.currentText(), tools.buttons[PIN].isVisible()) == (PIN, "Urban", True)
+    user.click(tools.buttons[PIN])
+    assert (tools.tool, tools.buttons[PIN].isVisible()) == (SELECT, False)
 
 
 def test_locks_on_another_grid_are_told_with_a_way_back(user):
