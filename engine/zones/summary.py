@@ -25,6 +25,35 @@ def describe_map(zone_map: ZoneMap) -> str:
     return f"{fullness} Stopped by {'; '.join(stops)}." if stops else fullness
 
 
+def describe_briefly(zone_map: ZoneMap) -> str:
+    share = _percent(zone_map.used_plots, zone_map.shape.area).lower()
+    return f"The map is {share} full, with {counted(len(zone_map.zones), 'zone')}."
+
+
+def explain_map(zone_map: ZoneMap) -> list[str]:
+    """Sentences for someone who has yet to learn the limits: why the zones stopped, and what would let them go on."""
+    said = [f"Zones cover {zone_map.used_plots:,} of its {counted(zone_map.shape.area, 'plot')}."]
+    if zone_map.edited:
+        passed = passed_limits(zone_map)
+        return [*said, f"Edits may pass the limits, and now {listed(passed, most=4)}."] if passed else said
+    if zone_map.used_plots == zone_map.shape.area:
+        return [*said, "For larger zones, make the map larger."]
+    zones = Counter(zone.stopped for zone in zone_map.zones)
+    if types := _types_stopped_by(zone_map, TYPE_TOTAL):
+        said.append(f"{types} can have no more plots. For more, raise {STOP_LABELS[TYPE_TOTAL]} in the form.")
+    if types := _types_stopped_by(zone_map, ZONE_SIZE):
+        said.append(f"Zones of {types} are as large as they may be. For larger ones, raise {STOP_LABELS[ZONE_SIZE]}.")
+    if zones[MAP_AREA] and (most := zone_map.settings.max_occupied) < 100:
+        said.append(f"Zones may cover only {plain_number(most)}% of the map. For more, raise {STOP_LABELS[MAP_AREA]}.")
+    others = {BOXED_IN: "ran out of room", EVENED: "stopped to keep the shares even", LOCKED: "stayed as locked"}
+    return said + [f"{counted(zones[reason], 'zone')} {words}." for reason, words in others.items() if zones[reason]]
+
+
+def _types_stopped_by(zone_map: ZoneMap, reason: str) -> str:
+    names = dict.fromkeys(zone.type for zone in zone_map.zones if zone.stopped == reason)
+    return listed(names, most=4) if names else ""
+
+
 def _percent(used: int, plots: int) -> str:
     """Only an empty map is 0%, and only a full one 100%."""
     share = 100 * used / plots
@@ -38,8 +67,8 @@ def _percent(used: int, plots: int) -> str:
 def _stops(zone_map: ZoneMap) -> list[str]:
     stops = []
     for reason in (TYPE_TOTAL, ZONE_SIZE):
-        if names := dict.fromkeys(zone.type for zone in zone_map.zones if zone.stopped == reason):
-            stops.append(f"{STOP_LABELS[reason]} ({listed(names, most=4)})")
+        if types := _types_stopped_by(zone_map, reason):
+            stops.append(f"{STOP_LABELS[reason]} ({types})")
     zones = Counter(zone.stopped for zone in zone_map.zones)
     if zones[MAP_AREA]:
         stops.append(f"{STOP_LABELS[MAP_AREA]} ({plain_number(zone_map.settings.max_occupied)}%)")

@@ -6,14 +6,16 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QToolButton
 
 from app.widgets.controls import (
     STRETCH,
     action_button,
     column,
+    described,
     label,
     menu_button,
+    panel,
     plain_tip,
     row,
     selectable,
@@ -46,13 +48,12 @@ from engine.zones.drawing.text import ZONE
 from engine.zones.grid.shape import Plot, plot_number
 from engine.zones.grid.zone_ids import Indices
 from engine.zones.growth.generate import growth_order
-from engine.zones.summary import STOP_LABELS, describe_map, passed_limits
+from engine.zones.summary import STOP_LABELS, describe_briefly, explain_map
 from engine.zones.zone_map import ZoneMap
 
 _BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
 _HIDEABLE_BUTTONS = ("patterns", "forward", "print", "fit")
 _FURTHER_TOOLS = ("as_board", "start_pin", "pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
-_LIMITS_NAMED = 3
 _LOWEST_WITH_SUMMARY = 460
 _REPLAY = "replay"
 # For so long, pointing at the map leaves a remark in the status bar.
@@ -93,7 +94,10 @@ class MapCanvas(QFrame):
         self._remark_timer = QTimer(self, singleShot=True, interval=_REMARK_MS)
         self.view, self.legend = MapView(context.services.jobs), Legend()
         self.tools, self.replay = HandTools(), ReplayBar()
-        self.summary, self.origin = selectable(label(wrap=True)), selectable(label(role="soft", wrap=True))
+        self.summary, self.origin = selectable(label()), selectable(label(role="soft", wrap=True))
+        self.details_button = set_role(described(QToolButton(), "Details", "Why the zones stopped growing"), "quiet")
+        self.details_button.clicked.connect(self._explain)
+        self._summary_row = panel(row(self.summary, self.details_button, STRETCH))
         self.warning, self.cancelled_banner, self.styles = Banner("warning"), Banner("info"), StyleBar()
         # The filter that is installed last is asked first, so a label wins over a gate under it.
         self.town = TownHandler(self.view, document, self.tools)
@@ -129,7 +133,7 @@ class MapCanvas(QFrame):
         strips = column(
             self.styles.options, self.tools.town_row, self.tools.options, self.replay, margin=(6, 0, 6, 0), spacing=0
         )
-        notes = self.legend, self.summary, self.origin, self.warning, self.cancelled_banner
+        notes = self.legend, self._summary_row, self.origin, self.warning, self.cancelled_banner
         footer = column(*notes, margin=(10, 2, 10, 7), spacing=3)
         set_role(self, "card").setLayout(column(bar, strips, self.view, footer, spacing=3, grow=self.view))
         self.view.pointed.connect(self._describe_plot)
@@ -170,7 +174,11 @@ class MapCanvas(QFrame):
 
     def _fit_summary(self) -> None:
         """On a low screen, or under a Town's two rows of tools, the picture needs the room. A tooltip still has it."""
-        self.summary.setVisible(self.height() >= _LOWEST_WITH_SUMMARY and self._document.drawing.style != TOWN)
+        self._summary_row.setVisible(self.height() >= _LOWEST_WITH_SUMMARY and self._document.drawing.style != TOWN)
+
+    def _explain(self) -> None:
+        if self.art:
+            tell(self, self.summary.text().removesuffix("."), "\n\n".join(explain_map(self.art.zone_map)))
 
     def reveal_selection(self) -> None:
         item, scene = self._document.selected_item, self.view.picture.scene
@@ -251,11 +259,10 @@ class MapCanvas(QFrame):
         self.view.picture.show_map(zone_map, shown.frame, is_edit=is_edit and not is_reframed)
         if self.tools.tool != SELECT and is_edit and not is_reframed:
             self.view.hold_still()
-        # Greyed under a drawn map, where the reasons that growth stopped could be taken for errors.
-        set_role(self.summary, "" if drawing.style == PLOTS else "soft").setText(describe_map(zone_map))
-        passed = passed_limits(zone_map)[:_LIMITS_NAMED] if zone_map.edited else []
-        limits = f" Past its limits: {'; '.join(passed)}." if passed else ""
-        self.origin.setToolTip(plain_tip(self.summary.text() + limits))
+        set_role(self.summary, "" if drawing.style == PLOTS else "soft").setText(describe_briefly(zone_map))
+        is_full = zone_map.used_plots == zone_map.shape.area
+        self.details_button.setText("Details" if zone_map.edited or is_full else "Why not more?")
+        self.origin.setToolTip(plain_tip(" ".join([self.summary.text(), *explain_map(zone_map)])))
         if was_replaying:
             self.changed.emit()
 

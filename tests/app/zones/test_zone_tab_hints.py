@@ -1,8 +1,10 @@
 """What the Zone map tab tells someone who has not read the manual."""
 
+import re
+
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QDialog, QLabel, QScrollArea
 
 from app.widgets.theme import apply_theme, theme_colour
 from app.zones.saved import draft_caption
@@ -99,3 +101,13 @@ def test_the_summary_is_as_soft_as_the_seed_only_under_a_drawn_map(user):
     assert colour(canvas.summary) == colour(canvas.origin)
     user.act("back")
     assert colour(canvas.summary) != colour(canvas.origin)
+
+
+def test_the_summary_names_no_limit_and_a_click_says_which_to_raise(user):
+    canvas = user.zones.canvas
+    user.generate("plain")
+    assert re.fullmatch(r"The map is \d+% full, with \d+ zones\.", canvas.summary.text())
+    assert canvas.details_button.text() == "Why not more?"
+    user.click(canvas.details_button)
+    said = " ".join(each.text() for each in user.window.findChild(QDialog).findChildren(QLabel))
+    assert "can have no more plots. For more, raise Total max size in the form." in said
