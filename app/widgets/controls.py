@@ -164,6 +164,7 @@ class ComboBox(QComboBox):
     def showPopup(self) -> None:
         """The list shows its entries whole, even where the box is narrower."""
         view = self.view()
+        view.setTextElideMode(Qt.TextElideMode.ElideRight)  # where the screen is too narrow. Qt would cut the middle.
         view.setMinimumWidth(view.sizeHintForColumn(0) + view.verticalScrollBar().sizeHint().width() + 4)
         super().showPopup()
 

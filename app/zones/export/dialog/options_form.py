@@ -266,7 +266,7 @@ class TileImageRows(QWidget):
             self._removers[name].setVisible(path is not None)
 
     def _shortened(self, text: str, width: int) -> str:
-        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width)
 
     def _choose(self, name: str) -> None:
         endings = " ".join(f"*.{bytes(each.data()).decode()}" for each in QImageReader.supportedImageFormats())
