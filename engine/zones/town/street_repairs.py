@@ -255,8 +255,11 @@ def _way_off_the_page(town: Town, street: Street, gap: Any, places: Shapes) -> A
 
 def _way_inland(town: Town, terrain: Terrain, start: Points, goal: Any, places: Shapes, margin: float = 5) -> Any:
     """Between the houses if it can, and otherwise through them. Or None."""
-    route = partial(way_round, town, terrain, start, goal, margin=margin)
-    return route(TownShapes(town).buildings) or route(places)
+    shapes = TownShapes(town)
+    # A stump may lie a little nearer to the water than the router goes.
+    route = partial(way_round, town, terrain, nearest_on(shapes.waters.inland, start), goal, margin=margin)
+    way = route(shapes.buildings) or route(places)
+    return way and shapely.LineString([*way.coords, start]).simplify(0.001)
 
 
 def with_quarters_bridged(town: Town) -> Town:
