@@ -18,7 +18,8 @@ from app.widgets.controls import (
 )
 from app.zones.canvas.text_edits import NoteEdit, StandingTextEdit
 from app.zones.document.battle_commands import BattleCommands
-from app.zones.document.item_commands import PUBLIC_WORDS, SECRET_WORDS, ItemCommands, kind_in_words, written_on
+from app.zones.document.item_commands import ItemCommands
+from app.zones.document.items import PUBLIC_WORDS, SECRET_WORDS, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field, item_note_field
 from engine.zones.battle.saved import BATTLE_MAP, in_squares

@@ -9,10 +9,9 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from app.widgets.controls import described, has_ctrl_or_shift
-from app.zones.canvas.map_view import MapView
+from app.zones.canvas.map_view import FloatingNote, MapView
 from app.zones.canvas.text_edits import MapTextEdit, ends_typing
-from app.zones.canvas.town_handler import FloatingNote
-from app.zones.document.item_commands import PUBLIC_WORDS, written_on
+from app.zones.document.items import PUBLIC_WORDS, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, item_name_field, marker_field, name_field, title_field
 from app.zones.pictures.dots import in_dots

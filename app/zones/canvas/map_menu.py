@@ -13,7 +13,8 @@ from app.zones.canvas.label_handler import LabelHandler
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.town_handler import TownHandler
 from app.zones.document.battle_commands import BattleCommands
-from app.zones.document.item_commands import PUBLIC_WORDS, SECRET_WORDS, ItemCommands, kind_in_words, written_on
+from app.zones.document.item_commands import ItemCommands
+from app.zones.document.items import PUBLIC_WORDS, SECRET_WORDS, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.zone_commands import ZoneCommands
 from engine.seeds import new_seed

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from app.painting.state import restoring
 from app.painting.text import INK
 from app.services.jobs import Jobs
-from app.widgets.controls import described, has_ctrl_or_shift
+from app.widgets.controls import described, has_ctrl_or_shift, label, panel, row, set_role
 from app.widgets.theme import icon, theme_colour
 from app.zones.canvas.drawn_picture import DrawnPicture
 from app.zones.canvas.highlights import SELECTED, Highlight, paint_highlights
@@ -286,6 +286,28 @@ class MapView(PlotView):
         if self._cursor and self.shape.contains(self._cursor) and (self.brush_size or self._is_keyboard_cursor):
             painter.setPen(QPen(QColor(SELECTED), 2 * ratio))
             renderer.outline_patch(painter, self._brush_plots(self._cursor), cell)
+
+
+class FloatingNote:
+    """Words on top of the map. Unlike a banner above it, they do not move the map under the pointer."""
+
+    def __init__(self, view: MapView) -> None:
+        self._view = view
+        self.text = label(wrap=True)
+        self.frame = panel(row(self.text, margin=(8, 3, 8, 3)))
+        self.frame.setParent(view)
+        self.frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.frame.hide()
+
+    def say(self, words: str, role: str = "card", near: QPoint | None = None) -> None:
+        """With its corner at the pixel `near`, or else at the top. With no words it hides."""
+        self.text.setText(words)
+        set_role(self.frame, role).setVisible(bool(words))
+        room = self._view.size()
+        width = min(self.text.fontMetrics().horizontalAdvance(words) + 24, room.width() - 16)
+        self.frame.resize(width, self.frame.heightForWidth(width))
+        corner = near or QPoint((room.width() - width) // 2, 4)
+        self.frame.move(min(corner.x(), room.width() - width), min(corner.y(), room.height() - self.frame.height()))
 
 
 def _paint_padlocks(

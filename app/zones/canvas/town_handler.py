@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from app.widgets.controls import has_ctrl_or_shift, label, panel, row, set_role
+from app.widgets.controls import has_ctrl_or_shift
 from app.zones.canvas.highlights import (
     DOOMED,
     SELECTED,
@@ -20,10 +20,11 @@ from app.zones.canvas.highlights import (
     ring_highlight,
     spots_of,
 )
-from app.zones.canvas.map_view import MapView
+from app.zones.canvas.map_view import FloatingNote, MapView
 from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, FRAME, LANDMARK, MOVE_GATE, REMOVE, SELECT, HandTools
 from app.zones.document.battle_commands import BattleCommands
-from app.zones.document.item_commands import ItemCommands, kind_in_words, written_on
+from app.zones.document.item_commands import ItemCommands
+from app.zones.document.items import kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field
 from engine.errors import GroundplanError
@@ -54,28 +55,6 @@ _FRAME_KEYS_HINT = "The arrows move the other corner, and Space ends the frame. 
 _GATE_KEYS_HINT = "The arrows move the gate, and Space puts it down. Esc leaves it where it was."
 # The names of the view's highlights. That of a gate's handle ends in the gate's ID.
 _POINTED, _DRAWN, _HANDLE = "pointed", "drawn", "handle"
-
-
-class FloatingNote:
-    """Words on top of the map. Unlike a banner above it, they do not move the map under the pointer."""
-
-    def __init__(self, view: MapView) -> None:
-        self._view = view
-        self.text = label(wrap=True)
-        self.frame = panel(row(self.text, margin=(8, 3, 8, 3)))
-        self.frame.setParent(view)
-        self.frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.frame.hide()
-
-    def say(self, words: str, role: str = "card", near: QPoint | None = None) -> None:
-        """With its corner at the pixel `near`, or else at the top. With no words it hides."""
-        self.text.setText(words)
-        set_role(self.frame, role).setVisible(bool(words))
-        room = self._view.size()
-        width = min(self.text.fontMetrics().horizontalAdvance(words) + 24, room.width() - 16)
-        self.frame.resize(width, self.frame.heightForWidth(width))
-        corner = near or QPoint((room.width() - width) // 2, 4)
-        self.frame.move(min(corner.x(), room.width() - width), min(corner.y(), room.height() - self.frame.height()))
 
 
 class TownHandler(QObject):

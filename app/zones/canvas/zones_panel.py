@@ -16,7 +16,7 @@ from app.widgets.theme import icon
 from app.zones.canvas.item_editor import ItemEditor
 from app.zones.canvas.map_menu import ZONE_ACTIONS, add_battle_actions, type_menu
 from app.zones.canvas.text_edits import MapTextEdit, TitleRow, ZoneNoteEdit
-from app.zones.document.item_commands import kind_in_words
+from app.zones.document.items import kind_in_words
 from app.zones.document.map_document import MapDocument
 from app.zones.document.snapshot import Snapshot
 from app.zones.document.text_fields import item_name_field, name_field

@@ -1,44 +1,14 @@
-"""The commands for the items on a map: its buildings, markers, streets, river and battle maps. Each is one undo step.
-
-An item is named as a label's `Subject` is: by its kind, and its ID or its index.
-"""
+"""The commands for a map's buildings, markers, streets, river and battle maps. Each is one undo step."""
 
 from typing import Any
 
+from app.zones.document.items import with_changes, written_on
 from app.zones.document.map_document import MapDocument
 from engine.seeds import new_seed
-from engine.zones.appearance import Marker, Place
 from engine.zones.battle.saved import BATTLE_MAP, remove_battle_map
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.editing import annotate, places
-from engine.zones.town_model import River
 from engine.zones.zone_map import ZoneMap
-
-PUBLIC_WORDS, SECRET_WORDS = "Public: on the players’ handout", "Secret: left off the handout"
-
-
-def written_on(zone_map: ZoneMap, item: Subject) -> Place | Marker:
-    """Of a building or a marker. Both have a `use`, a `note` and `is_secret`."""
-    kind, number = item
-    if kind == PLACE:
-        return places.place_of(zone_map, number)
-    return zone_map.writing.markers[number] if number < len(zone_map.writing.markers) else Place("")
-
-
-def with_changes(zone_map: ZoneMap, /, item: Subject, **changes: Any) -> ZoneMap:
-    kind, number = item
-    return (places.change_place if kind == PLACE else annotate.change_marker)(zone_map, number, **changes)
-
-
-def kind_in_words(zone_map: ZoneMap, item: Subject) -> str:
-    """Such as "Inn", "Marker" or "River"."""
-    kind, number = item
-    if kind in (PLACE, MARKER):
-        return (written_on(zone_map, item).use or "marker").capitalize()
-    if kind == BATTLE_MAP:
-        return "Battle map"
-    street = places.street_of(zone_map, number)
-    return "River" if isinstance(street, River) else street.kind.capitalize() if street else ""
 
 
 class ItemCommands:

@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from app.services.database import LIBRARY_QUEUE
 from app.services.library import library_of_maps
 from app.services.services import Services
-from app.zones.document.snapshot import MapIdentity, Snapshot, with_town
+from app.zones.document.late_town import with_town
+from app.zones.document.snapshot import MapIdentity, Snapshot
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.storage.drafts import SavedAs, map_digest

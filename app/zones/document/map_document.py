@@ -11,23 +11,21 @@ from PySide6.QtCore import QTimer, Signal
 from app.services.document import SAME_SEED_MESSAGE, Document, Step
 from app.services.jobs import do_nothing
 from app.services.services import Services
+from app.zones.document import late_town
 from app.zones.document.autosave import MapAutosave
 from app.zones.document.gallery import Gallery
+from app.zones.document.items import is_still_there, shows_item
 from app.zones.document.library_link import LibraryLink, SaveResult
-from app.zones.document.snapshot import MapIdentity, Snapshot, with_town
+from app.zones.document.snapshot import MapIdentity, Snapshot
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress, portion
-from engine.seeds import new_seed
-from engine.text.names import name_key
 from engine.text.phrases import listed, quoted
 from engine.zones.appearance import PLOTS, TOWN, Drawing
-from engine.zones.battle.saved import BATTLE_MAP
-from engine.zones.drawing.text import MARKER, PLACE, Subject
-from engine.zones.editing.annotate import lost_writing, suggested_afresh, with_drawing
+from engine.zones.drawing.text import Subject
+from engine.zones.editing.annotate import lost_writing, with_drawing
 from engine.zones.editing.lock_limits import lock_problems, settings_that_hold
 from engine.zones.editing.locks import NOTHING_KEPT, KeptLand
-from engine.zones.editing.places import building_of, street_of
-from engine.zones.editing.retyping import renamed_types, restyled, restylings
+from engine.zones.editing.retyping import grow_alike, renamed_types, restyled, restylings
 from engine.zones.editing.whole_zones import blank_map
 from engine.zones.formats.map_code import read_map_code
 from engine.zones.formats.map_json import read_named_map
@@ -160,7 +158,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self._set_selection(self._on_map(zone_ids), None)
 
     def select_item(self, item: Subject) -> None:
-        self._set_selection(frozenset(), item if self.result and _has_item(self.result.zone_map, item) else None)
+        self._set_selection(frozenset(), item if self.result and shows_item(self.result.zone_map, item) else None)
 
     def _set_selection(self, zone_ids: frozenset[int], item: Subject | None) -> None:
         if (zone_ids, item) != (self.selection, self.selected_item):
@@ -267,11 +265,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
         def run(progress: Progress) -> Snapshot:
             share = _GROWTH_SHARE if drawing.style == TOWN else 1
             zone_map = with_drawing(make(portion(progress, 0, share)), drawing)
-            if earlier and earlier.zone_map.town and zone_map.kept:
-                from engine.zones.editing.town import after_generating  # Plots does without it.
-
-                zone_map = after_generating(earlier.zone_map, zone_map, portion(progress, share, 1))
-            return Snapshot.of(with_town(zone_map, portion(progress, share, 1)))
+            old = earlier.zone_map if earlier else None
+            return Snapshot.of(late_town.after_generating(old, zone_map, portion(progress, share, 1)))
 
         self.edits.load(title, run, done)
 
@@ -284,7 +279,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             form, shown, seed = self.form, self.result, self.seed.text
             if not self.is_live or self.form_problems:
                 return
-            if shown and shown.seed == seed and _without_looks(shown.zone_map.settings) == _without_looks(form):
+            if shown and shown.seed == seed and grow_alike(shown.zone_map.settings, form):
                 self.edits.cancel_load()
                 self._start_edit(lambda old, _: restyled(old, form), with_form_step=True)
             elif not self.lock_problems:
@@ -398,7 +393,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 self._first_drawing = drawing
                 self._notify()
             elif drawing != self.drawing:
-                builds_town = _needs_new_town(earlier.zone_map, drawing)
+                builds_town = late_town.needs_new_town(earlier.zone_map, drawing)
                 if builds_town and self._has_town_edits and not is_confirmed:
                     self.town_edits_would_be_lost.emit(partial(self.set_drawing, drawing, is_confirmed=True))
                 else:
@@ -408,7 +403,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
         def work(earlier: Snapshot, progress: Progress) -> Snapshot:
             old = earlier.zone_map
-            return earlier.with_same_land(_with_town_following(old, with_drawing(old, drawing), progress))
+            return earlier.with_same_land(late_town.after_edit(old, with_drawing(old, drawing), progress))
 
         def done(earlier: Snapshot, snapshot: Snapshot) -> None:
             if not self.autosave.needs_draft(earlier):  # Another style alone is no reason for a draft.
@@ -426,21 +421,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
     def suggest_names_afresh(self) -> None:
         """For a name set whose file the user has edited."""
-
-        def rename(old: ZoneMap, progress: Progress) -> ZoneMap:
-            from engine.zones.editing.town import with_town_renamed  # Plots does without it.
-
-            return with_town_renamed(suggested_afresh(old), progress) if old.town else suggested_afresh(old)
-
-        self.edit(rename, title=_RENAMING)
+        self.edit(late_town.with_fresh_names, title=_RENAMING)
 
     def rebuild_town(self) -> None:
-        def rebuild(old: ZoneMap, progress: Progress) -> ZoneMap:
-            from engine.zones.editing.town import rebuilt  # Plots does without it.
-
-            return rebuilt(old, new_seed(), progress)
-
-        go_on = partial(self.edit, rebuild, title=_BUILDING_THE_TOWN)
+        go_on = partial(self.edit, late_town.rebuilt, title=_BUILDING_THE_TOWN)
         self.edits.then(lambda: self.town_edits_would_be_lost.emit(go_on) if self._has_town_edits else go_on())
 
     @property
@@ -461,7 +445,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
             return
 
         def run(progress: Progress) -> Snapshot:
-            zone_map = _with_town_following(earlier.zone_map, change(earlier.zone_map, progress), progress)
+            zone_map = late_town.after_edit(earlier.zone_map, change(earlier.zone_map, progress), progress)
             return earlier if zone_map == earlier.zone_map else earlier.after_edit(zone_map)
 
         def done(snapshot: Snapshot) -> None:
@@ -583,7 +567,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         shown = self.result
         if earlier and shown and earlier.identity is shown.identity:
             self.selection = self._on_map(self.selection)
-            if self.selected_item and not _is_still_there(self.selected_item, earlier.zone_map, shown.zone_map):
+            if self.selected_item and not is_still_there(self.selected_item, earlier.zone_map, shown.zone_map):
                 self.selected_item = None
         else:
             self.selection, self.selected_item = frozenset(), None
@@ -664,55 +648,6 @@ def _side_effects(old: ZoneMap, new: ZoneMap) -> str:
     return " ".join(remarks)
 
 
-def _has_item(zone_map: ZoneMap, item: Subject) -> bool:
-    kind, number = item
-    if kind == MARKER:
-        return zone_map.drawing.style != PLOTS and number < len(zone_map.writing.markers)
-    if kind == BATTLE_MAP:
-        return zone_map.drawing.style == TOWN and number < len(zone_map.writing.battle_maps)
-    find = building_of if kind == PLACE else street_of
-    return zone_map.drawing.style == TOWN and find(zone_map, number) is not None
-
-
-def _is_still_there(item: Subject, old: ZoneMap, new: ZoneMap) -> bool:
-    """A marker's index passes to another when one is removed, and a town that is built afresh uses its IDs again."""
-    if item[0] == MARKER:
-        return len(new.writing.markers) == len(old.writing.markers) and _has_item(new, item)
-    if item[0] == BATTLE_MAP:  # So does a battle map's.
-        return len(new.writing.battle_maps) == len(old.writing.battle_maps) and _has_item(new, item)
-    if item[0] == PLACE and building_of(old, item[1]) != building_of(new, item[1]):
-        return False
-    return _has_item(new, item) and bool(old.town and new.town and old.town.seed == new.town.seed)
-
-
-def _needs_new_town(zone_map: ZoneMap, drawing: Drawing) -> bool:
-    if not zone_map.town:
-        return drawing.style == TOWN
-    from engine.zones.editing.town import changes_the_town  # Plots does without it.
-
-    return changes_the_town(zone_map, replace(zone_map, drawing=drawing))
-
-
-def _with_town_following(old: ZoneMap, new: ZoneMap, progress: Progress) -> ZoneMap:
-    if not old.town and new.drawing.style != TOWN:
-        return new
-    from engine.zones.editing.town import after_edit  # It is slow to import, and Plots does without it.
-
-    return after_edit(old, new, progress)
-
-
 def _geometry(settings: MapSettings) -> tuple[object, ...]:
     """The settings that users expect to change the map at once, though they need Generate."""
     return settings.shape, settings.layout
-
-
-def _without_looks(settings: MapSettings) -> MapSettings:
-    """Only what decides how a map grows. With names gone, a type that starts beside another refers to its index."""
-    numbers = {name_key(zone_type.name): str(number) for number, zone_type in enumerate(settings.types)}
-    types = (
-        replace(
-            zone_type, name="", colour="", look="", place=numbers.get(name_key(zone_type.beside or ""), zone_type.place)
-        )
-        for zone_type in settings.types
-    )
-    return replace(settings, types=tuple(types))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from app.zones.document.late_town import with_town
 from app.zones.pictures.art import MapArt
 from app.zones.pictures.scene_font import measure
 from engine.progress import Progress, no_progress
 from engine.storage.drafts import Draft, SavedAs, land_digest, map_digest
-from engine.zones.appearance import PLOTS, TOWN
+from engine.zones.appearance import PLOTS
 from engine.zones.editing.locks import KeptLand, kept_land, kept_writing
 from engine.zones.grid.shape import Rectangle
 from engine.zones.writing_rules import length_of_notes
@@ -30,14 +31,6 @@ def _frame(zone_map: ZoneMap) -> Rectangle | None:
     from engine.zones.build_scene import land_frame  # It is slow to import, and Plots does without it.
 
     return land_frame(zone_map, measure)
-
-
-def with_town(zone_map: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
-    if zone_map.town or zone_map.drawing.style != TOWN:
-        return zone_map
-    from engine.zones.editing import town  # It is slow to import, and Plots does without it.
-
-    return town.with_town(zone_map, progress)
 
 
 @dataclass(eq=False)

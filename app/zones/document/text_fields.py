@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from app.zones.document.item_commands import with_changes, written_on
+from app.zones.document.items import with_changes, written_on
 from app.zones.document.map_document import MapDocument
 from engine.errors import GroundplanError
 from engine.text.names import plain_line

@@ -1,19 +1,16 @@
 """Touching up a map by hand. Each function returns a new map, or the same one if nothing changes."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
 from engine.errors import GroundplanError
-from engine.text.names import is_plain, name_key
-from engine.zones.editing.annotate import with_names_stored, with_writing_of
+from engine.zones.editing.annotate import with_writing_of
 from engine.zones.grid.pieces import find_pieces
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.zone_ids import WALL, Grid, Mask, only_these, plots_of
-from engine.zones.looks import look_of, look_setting
-from engine.zones.settings import MAX_ZONES, SYMMETRIC, renamed
+from engine.zones.settings import MAX_ZONES
 from engine.zones.zone_map import ZoneMap, survey
 
 
@@ -74,29 +71,6 @@ def fill_pinholes(zone_map: ZoneMap) -> ZoneMap:
     grid = zone_map.grid.copy()
     grid[rows, columns] = neighbours[np.arange(len(rows)), votes.argmax(axis=1)]
     return edited_map(zone_map, grid, zone_map.type_names())
-
-
-def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str, look: str | None = None) -> ZoneMap:
-    """Change a type's name, colour or look. None affects growth, so the seed still brings the map back."""
-    old = zone_map.types_by_name().get(old_name)
-    others = {name_key(zone_type.name) for zone_type in zone_map.settings.types if zone_type is not old}
-    if old is None or name_key(name) in others or not is_plain(name):
-        return zone_map
-    if look is None:
-        look = old.look or look_setting(look_of(old), name)
-    if (old.name, old.colour, old.look) == (name, colour, look):
-        return zone_map
-    types = tuple(
-        replace(zone_type, colour=colour, look=look) if zone_type is old else zone_type
-        for zone_type in zone_map.settings.types
-    )
-    types = renamed(types, old_name, name)
-    zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
-    writing = with_names_stored(zone_map).writing
-    if zone_map.settings.layout == SYMMETRIC:  # A zone that is named for its player follows.
-        others_names = {key: each for key, each in writing.suggested_names.items() if each != old_name}
-        writing = replace(writing, suggested_names=others_names)
-    return replace(zone_map, settings=replace(zone_map.settings, types=types), zones=zones, writing=writing)
 
 
 def edited_map(zone_map: ZoneMap, grid: Grid, type_names: Mapping[int, str]) -> ZoneMap:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from engine.errors import GroundplanError
-from engine.text.names import name_key
+from engine.text.names import is_plain, name_key
 from engine.text.phrases import quoted
-from engine.zones.editing.brushes import restyle_type
-from engine.zones.looks import look_of
+from engine.zones.editing.annotate import with_names_stored
+from engine.zones.looks import look_of, look_setting
 from engine.zones.problems import find_problems
-from engine.zones.settings import ANYWHERE, SYMMETRIC, MapSettings, ZoneType
+from engine.zones.settings import ANYWHERE, SYMMETRIC, MapSettings, ZoneType, renamed
 from engine.zones.zone_map import ZoneMap
 
 
@@ -45,6 +45,46 @@ def restyled(zone_map: ZoneMap, form: MapSettings) -> ZoneMap:
     for old_name, new in restylings(zone_map.settings, form).items():
         zone_map = restyle_type(zone_map, old_name, new.name, new.colour, new.look)
     return zone_map
+
+
+def restyle_type(zone_map: ZoneMap, old_name: str, name: str, colour: str, look: str | None = None) -> ZoneMap:
+    """Change a type's name, colour or look. None affects growth, so the seed still brings the map back."""
+    old = zone_map.types_by_name().get(old_name)
+    others = {name_key(zone_type.name) for zone_type in zone_map.settings.types if zone_type is not old}
+    if old is None or name_key(name) in others or not is_plain(name):
+        return zone_map
+    if look is None:
+        look = old.look or look_setting(look_of(old), name)
+    if (old.name, old.colour, old.look) == (name, colour, look):
+        return zone_map
+    types = tuple(
+        replace(zone_type, colour=colour, look=look) if zone_type is old else zone_type
+        for zone_type in zone_map.settings.types
+    )
+    types = renamed(types, old_name, name)
+    zones = tuple(replace(zone, type=name) if zone.type == old_name else zone for zone in zone_map.zones)
+    writing = with_names_stored(zone_map).writing
+    if zone_map.settings.layout == SYMMETRIC:  # A zone that is named for its player follows.
+        others_names = {key: each for key, each in writing.suggested_names.items() if each != old_name}
+        writing = replace(writing, suggested_names=others_names)
+    return replace(zone_map, settings=replace(zone_map.settings, types=types), zones=zones, writing=writing)
+
+
+def grow_alike(first: MapSettings, second: MapSettings) -> bool:
+    """Whether they differ only in their types' names, colours and looks."""
+    return _without_looks(first) == _without_looks(second)
+
+
+def _without_looks(settings: MapSettings) -> MapSettings:
+    """Only what decides how a map grows. With names gone, a type that starts beside another refers to its index."""
+    numbers = {name_key(zone_type.name): str(number) for number, zone_type in enumerate(settings.types)}
+    types = (
+        replace(
+            zone_type, name="", colour="", look="", place=numbers.get(name_key(zone_type.beside or ""), zone_type.place)
+        )
+        for zone_type in settings.types
+    )
+    return replace(settings, types=tuple(types))
 
 
 def with_type(zone_map: ZoneMap, zone_type: ZoneType) -> ZoneMap:

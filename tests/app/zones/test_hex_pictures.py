@@ -9,7 +9,7 @@ from app.zones.pictures.art import BORDER_COLOUR, BORDER_ON_DARK, MapArt, PlotOp
 from app.zones.pictures.dots import in_dots
 from app.zones.pictures.painter import paint_coarsely, paint_map, renderer_for
 from engine import MapSettings, generate_map
-from engine.zones.editing.brushes import restyle_type
+from engine.zones.editing.retyping import restyle_type
 from tests.app.pixels import at_centres, at_points, pixels_of, plot_colours, rgb
 from tests.engine.zones.geometry import neighbours
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine import GroundplanError, MapSettings, generate_map, read_map, write_map
-from engine.zones.editing.brushes import restyle_type
+from engine.zones.editing.retyping import restyle_type
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.formats.presets import load_presets, save_preset
 from engine.zones.problems import find_problems

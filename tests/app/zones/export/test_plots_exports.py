@@ -23,7 +23,7 @@ from app.zones.pictures.painter import paint_map
 from app.zones.pictures.patterns import pattern_tile
 from engine import GroundplanError, MapSettings, ZoneType, generate_map
 from engine.progress import no_progress
-from engine.zones.editing.brushes import restyle_type
+from engine.zones.editing.retyping import restyle_type
 from engine.zones.settings import scaled_to
 from engine.zones.zone_map import survey
 from tests.app.pixels import pixels_of, plot_colours

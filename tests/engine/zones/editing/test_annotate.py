@@ -13,10 +13,9 @@ from engine.zones.editing.brushes import (
     fill_from,
     fill_pinholes,
     paint_plots,
-    restyle_type,
     unused_zone_id,
 )
-from engine.zones.editing.retyping import restyled
+from engine.zones.editing.retyping import restyle_type, restyled
 from engine.zones.editing.whole_zones import delete_zones, merge_zones, tidy_corners
 from engine.zones.formats.map_code import left_out_of_code, map_code, read_map_code
 from engine.zones.formats.map_csv import write_zones_csv

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from engine import generate_map
-from engine.zones.editing.brushes import change_type, fill_pinholes, paint_plots, restyle_type, unused_zone_id
+from engine.zones.editing.brushes import change_type, fill_pinholes, paint_plots, unused_zone_id
 from engine.zones.editing.locks import with_locks
+from engine.zones.editing.retyping import restyle_type
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.grid.outlines import zone_outlines
 from engine.zones.grid.square_shape import SquareShape

@@ -12,7 +12,7 @@ from engine.zones.editing import annotate, brushes, places, whole_zones
 from engine.zones.editing.changes import changed_part, has_same_ground
 from engine.zones.editing.locks import with_locks
 from engine.zones.editing.picking import TownIndex
-from engine.zones.editing.retyping import with_type
+from engine.zones.editing.retyping import restyle_type, with_type
 from engine.zones.editing.town import after_edit, remove_building, with_town
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.growth.reroll import reroll_zones
@@ -90,7 +90,7 @@ EDITS = {
     "pinholes": brushes.fill_pinholes,
     "reroll": lambda old: reroll_zones(old, [min(zones_of("Woods"))], "again"),
     "lock": lambda old: with_locks(old, zones_of("Houses")),
-    "rename a type": lambda old: brushes.restyle_type(old, "Houses", "Homes", "#123456"),
+    "rename a type": lambda old: restyle_type(old, "Houses", "Homes", "#123456"),
     "add a type": lambda old: with_type(old, ZoneType("Lake", 0, 1, 5, 5, "#5aa9e6")),
 }
 

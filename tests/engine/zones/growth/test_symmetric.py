@@ -7,10 +7,10 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from engine import GroundplanError, MapSettings, ZoneType, generate_map, read_map, write_map
-from engine.zones.editing.brushes import paint_plots, restyle_type
+from engine.zones.editing.brushes import paint_plots
 from engine.zones.editing.lock_limits import settings_that_hold
 from engine.zones.editing.locks import kept_land, with_locks
-from engine.zones.editing.retyping import with_type
+from engine.zones.editing.retyping import restyle_type, with_type
 from engine.zones.editing.whole_zones import delete_zones
 from engine.zones.formats.map_code import map_code, read_map_code
 from engine.zones.growth.generate import generate_around, growth_order, request_problems
