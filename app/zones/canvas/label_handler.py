@@ -14,6 +14,7 @@ from app.zones.canvas.text_edits import MapTextEdit, ends_typing
 from app.zones.document.items import PUBLIC_WORDS, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, item_name_field, marker_field, name_field, title_field
+from app.zones.document.zone_commands import ZoneCommands
 from app.zones.pictures.dots import in_dots
 from engine.zones.drawing.text import MARKER, PLACE, STREET, ZONE, Subject, Text
 from engine.zones.editing import annotate
@@ -96,8 +97,7 @@ class LabelHandler(QObject):
         """A marker's pin counts as its label, so that it can be dragged by either."""
         if not (scene := self._view.picture.scene):
             return None
-        point = self._view.to_scene(pixel)
-        spot, texts = (point.x(), point.y()), [text for text in scene.texts if text.subject]
+        spot, texts = self._view.spot_at(pixel), [text for text in scene.texts if text.subject]
         if pin := next((each for each in reversed(scene.pins) if each.covers(spot)), None):
             unlabelled = Text(("",), pin.box, pin.radius, "#000000", subject=pin.entry.subject)
             return next((text for text in texts if text.subject == pin.entry.subject), unlabelled)
@@ -189,7 +189,7 @@ class LabelHandler(QObject):
             return
         (kind, number), dragged_label = text.subject, self._view.dragged_label
         if dragged_label and kind == ZONE:
-            self._document.apply("Moving the label", annotate.move_label, number, dragged_label.middle)
+            ZoneCommands(self._document).move_label(number, dragged_label.middle)
         elif dragged_label and number < len(markers := shown.zone_map.writing.markers):
             self._document.apply(
                 "Moving the marker",

@@ -17,10 +17,8 @@ from app.zones.document.item_commands import ItemCommands
 from app.zones.document.items import PUBLIC_WORDS, SECRET_WORDS, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.zone_commands import ZoneCommands
-from engine.seeds import new_seed
 from engine.zones.battle.saved import BATTLE_MAP
 from engine.zones.drawing.text import MARKER, PLACE, STREET, ZONE, Subject
-from engine.zones.editing import annotate
 from engine.zones.zone_map import ZoneMap
 
 ZONE_ACTIONS = ("reroll", "merge", "delete")
@@ -67,30 +65,23 @@ class MapMenu(QMenu):
         self.addSeparator()
 
     def add_zone_actions(self, zone_map: ZoneMap, zone_id: int, actions: Actions) -> None:
-        commands, apply = self._zone_commands, self._document.apply
+        commands = self._zone_commands
         if zone_id in self._document.selection:
             self.addAction("Unlock" if commands.is_selection_locked else "Lock", commands.toggle_lock)
             self.addMenu(type_menu(commands, self))
             self.addActions([actions[name] for name in ZONE_ACTIONS])
             self.addSeparator()
             self.addAction("Rename", partial(self._labels.rename, (ZONE, zone_id), self._pixel))
-            self.addAction(
-                "Suggest another name", partial(apply, "Renaming the zone", annotate.reroll_name, zone_id, new_seed())
-            )
+            self.addAction("Suggest another name", partial(commands.reroll_name, zone_id))
             if self._view.picture.scene:
                 self.addAction("Show the name" if commands.are_names_hidden else "Hide the name", commands.toggle_names)
             if zone_id in zone_map.writing.label_spots:
-                self.addAction(
-                    "Put the label back", partial(apply, "Moving the label", annotate.move_label, zone_id, None)
-                )
+                self.addAction("Put the label back", partial(commands.move_label, zone_id, None))
         self._add_marker_action()
 
     def add_title_actions(self) -> None:
         self.addAction("Rename", partial(self._labels.rename, ("title", 0), self._pixel))
-        self.addAction(
-            "Suggest another title",
-            partial(self._document.apply, "Changing the title", annotate.reroll_title, new_seed()),
-        )
+        self.addAction("Suggest another title", self._zone_commands.reroll_title)
 
     def add_item_actions(self, zone_map: ZoneMap, item: Subject, zone_id: int, town: TownHandler) -> None:
         commands, (kind, number) = ItemCommands(self._document), item
@@ -109,8 +100,8 @@ class MapMenu(QMenu):
         elif number in zone_map.street_names:
             self.addAction("Hide the name", partial(commands.show_street_name, number, False))
         if town.is_street(item):
-            spot = self._view.to_scene(self._pixel)
-            self.addAction("Remove this stretch", partial(town.commands.remove_street, number, (spot.x(), spot.y())))
+            spot = self._view.spot_at(self._pixel)
+            self.addAction("Remove this stretch", partial(town.commands.remove_street, number, spot))
         self.addSeparator()
         if zone_id:
             self.addAction(

@@ -90,9 +90,12 @@ class PlotView(ZoomView):
         self._fitted = None
         super().pan(by)
 
-    def plot_at(self, point: QPointF) -> Plot:
-        spot = self.to_scene(point)
-        return self.shape.plot_at((spot.x(), spot.y()))
+    def spot_at(self, pixel: QPointF) -> Point:
+        spot = self.to_scene(pixel)
+        return spot.x(), spot.y()
+
+    def plot_at(self, pixel: QPointF) -> Plot:
+        return self.shape.plot_at(self.spot_at(pixel))
 
     def _window_size(self) -> QSize:
         """It changes with the window and its panels, but not with the text below the map."""

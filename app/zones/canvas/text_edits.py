@@ -8,10 +8,9 @@ from app.widgets.controls import column, described, icon_button, label, row, set
 from app.widgets.fields import FormLine, leaves_undo_to_the_window, report_cut_text
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, Typing, note_field, title_field
-from engine.seeds import new_seed
+from app.zones.document.zone_commands import ZoneCommands
 from engine.text.notes import plain_note
 from engine.text.phrases import counted
-from engine.zones.editing import annotate
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.writing_rules import MAX_LENGTH_OF_ALL_NOTES
 
@@ -94,16 +93,10 @@ class StandingTextEdit(MapTextEdit):
 class TitleRow(QWidget):
     def __init__(self, document: MapDocument) -> None:
         super().__init__()
-        self._document = document
         self.text = described(StandingTextEdit(document), "Map title", "Click to give the map another title")
         self.text.show_field(title_field())
         tip = "Suggest another title for the map"
-        self.reroll_button = icon_button(
-            "dice",
-            "Suggest another title",
-            tip,
-            lambda: self._document.apply("Changing the title", annotate.reroll_title, new_seed()),
-        )
+        self.reroll_button = icon_button("dice", "Suggest another title", tip, ZoneCommands(document).reroll_title)
         self.setLayout(row(set_role(self.text, "title"), self.reroll_button, spacing=2, grow=self.text))
 
 
@@ -191,4 +184,4 @@ class ZoneNoteEdit(NoteEdit):
         self.setEnabled(bool(zone_id))
 
     def _reroll(self) -> None:
-        self._document.apply("Renaming the zone", annotate.reroll_name, self._zone_id, new_seed())
+        ZoneCommands(self._document).reroll_name(self._zone_id)

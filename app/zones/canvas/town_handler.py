@@ -92,7 +92,7 @@ class TownHandler(QObject):
         scene, index, shown = self._view.picture.scene, self._view.picture.index, self._document.result
         if not scene or not shown or not self._view.land.contains(self._view.to_scene(pixel)):
             return None
-        spot = self._spot(pixel)
+        spot = self._view.spot_at(pixel)
         if pin := next((each for each in reversed(scene.pins) if each.covers(spot)), None):
             return pin.entry.subject
         for number, saved in enumerate(shown.zone_map.writing.battle_maps if index else ()):
@@ -119,10 +119,10 @@ class TownHandler(QObject):
         commands, item, index = BattleCommands(self._document), self.item_at(pixel), self._view.picture.index
         if item and item[0] in (PLACE, MARKER):
             commands.add_for(item)
-        elif index and (building := index.building_at(self._spot(pixel))):  # It lies under a label.
+        elif index and (building := index.building_at(self._view.spot_at(pixel))):  # It lies under a label.
             commands.add_for((PLACE, building))
         else:
-            commands.add_at(self._spot(pixel))
+            commands.add_at(self._view.spot_at(pixel))
 
     def is_street(self, item: Subject) -> bool:
         """And not the river."""
@@ -165,7 +165,7 @@ class TownHandler(QObject):
                 self.note.say(line_hint if self._line else _GATE_KEYS_HINT, "info")
                 self._follow(pixel)
         elif key == Qt.Key.Key_Space and self._line and self._tool != FRAME:
-            self._extend_line(self._spot(pixel))
+            self._extend_line(self._view.spot_at(pixel))
         elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._release(pixel)
         else:
@@ -174,7 +174,7 @@ class TownHandler(QObject):
 
     def _press(self, pixel: QPointF) -> bool:
         self._view.setFocus()
-        tool, spot = self._tool, self._spot(pixel)
+        tool, spot = self._tool, self._view.spot_at(pixel)
         if gate := self._gate_at(pixel):
             self._gate = gate, spot
             return True
@@ -196,7 +196,7 @@ class TownHandler(QObject):
     def _move(self, event: QMouseEvent) -> bool:
         is_dragging, is_held = bool(self._line or self._gate), bool(event.buttons() & Qt.MouseButton.LeftButton)
         if self._line and is_held:
-            self._extend_line(self._spot(event.position()))
+            self._extend_line(self._view.spot_at(event.position()))
         if not is_dragging and (event.buttons() or (self._tool == SELECT and has_ctrl_or_shift(event))):
             self._point_at_nothing()
         elif is_held or not is_dragging:  # A drag that Space began is left to the arrows.
@@ -210,7 +210,7 @@ class TownHandler(QObject):
 
     def _follow(self, pixel: QPointF) -> None:
         """Shows what is being dragged to this pixel, or else what lies there."""
-        view, spot, index = self._view, self._spot(pixel), self._view.picture.index
+        view, spot, index = self._view, self._view.spot_at(pixel), self._view.picture.index
         if self._line and self._tool == FRAME:
             frame = frame_between(self._line[0], spot)
             view.show_highlight(_DRAWN, frame_highlight(frame, is_filled=True))
@@ -238,17 +238,17 @@ class TownHandler(QObject):
             self._point_at_nothing()
             self._show_hint()
         if line and self._tool == FRAME:
-            if dist(line[0], self._spot(pixel)) > self._in_plots(_STEP):
-                BattleCommands(self._document).add(frame_between(line[0], self._spot(pixel)))
+            if dist(line[0], self._view.spot_at(pixel)) > self._in_plots(_STEP):
+                BattleCommands(self._document).add(frame_between(line[0], self._view.spot_at(pixel)))
             else:
                 self.add_battle_map(pixel)
             self._put_tool_down()
         elif line and self._tool == DRAW_RIVER:
-            self.commands.draw_river([*line, self._spot(pixel)], self._put_tool_down)
+            self.commands.draw_river([*line, self._view.spot_at(pixel)], self._put_tool_down)
         elif line:
-            self.commands.draw_street([*line, self._spot(pixel)])
-        elif gate and index and dist(self._spot(pixel), gate[1]) > self._in_plots(_STEP):
-            self.commands.move_gate(gate[0], index.on_wall_of(gate[0], self._spot(pixel)))
+            self.commands.draw_street([*line, self._view.spot_at(pixel)])
+        elif gate and index and dist(self._view.spot_at(pixel), gate[1]) > self._in_plots(_STEP):
+            self.commands.move_gate(gate[0], index.on_wall_of(gate[0], self._view.spot_at(pixel)))
         else:
             self._clear_drawn()
         return bool(line or gate) or self._tool in _HINTS
@@ -263,7 +263,9 @@ class TownHandler(QObject):
         if tool == REMOVE and item[0] == STREET:
             if not index or not self.is_street(item):
                 return None, ""
-            return line_highlight(index.stretch_at(item[1], self._spot(pixel)), DOOMED), _described(zone_map, item)
+            return line_highlight(index.stretch_at(item[1], self._view.spot_at(pixel)), DOOMED), _described(
+                zone_map, item
+            )
         return item_highlight(zone_map, item, DOOMED if tool == REMOVE else SELECTED), _described(zone_map, item)
 
     def _gate_at(self, pixel: QPointF) -> int:
@@ -271,10 +273,10 @@ class TownHandler(QObject):
         if not (index := self._view.picture.index):
             return 0
         if self._tool == MOVE_GATE:  # The keyboard's cursor comes no nearer than a plot's middle.
-            return index.gate_at(self._spot(pixel), max(1, self._in_plots(_HANDLE_RADIUS)))
+            return index.gate_at(self._view.spot_at(pixel), max(1, self._in_plots(_HANDLE_RADIUS)))
         if self._tool != SELECT or ((item := self.item_at(pixel)) and item[0] != STREET):
             return 0
-        return index.gate_at(self._spot(pixel), self._in_plots(_GATE_REACH))
+        return index.gate_at(self._view.spot_at(pixel), self._in_plots(_GATE_REACH))
 
     def _gate_spots(self) -> dict[int, Point]:
         town = self._document.result and self._document.result.zone_map.town
@@ -288,10 +290,6 @@ class TownHandler(QObject):
                 self._view.show_highlight(f"{_HANDLE} {gate_id}", ring_highlight(spot, _HANDLE_RADIUS))
             if not self._refusal_timer.isActive():
                 self._show_hint()
-
-    def _spot(self, pixel: QPointF) -> Point:
-        spot = self._view.to_scene(pixel)
-        return spot.x(), spot.y()
 
     def _in_plots(self, pixels: float) -> float:
         return pixels / self._view.transform().m11()

@@ -1,4 +1,4 @@
-"""The commands that lock, paint, retype, merge and delete zones, and place pins. Each is one undo step."""
+"""The commands that lock, paint, retype, name, merge and delete zones, and place pins. Each is one undo step."""
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
@@ -8,12 +8,12 @@ from engine.progress import Progress
 from engine.seeds import new_seed
 from engine.text.names import name_key
 from engine.text.phrases import counted
-from engine.zones.editing.annotate import hide_names
+from engine.zones.editing.annotate import hide_names, move_label, reroll_name, reroll_title
 from engine.zones.editing.brushes import change_type, fill_from, fill_pinholes, paint_plots, unused_zone_id
 from engine.zones.editing.locks import with_locks
 from engine.zones.editing.retyping import restyled, with_type
 from engine.zones.editing.whole_zones import delete_zones, merge_zones, tidy_corners
-from engine.zones.grid.shape import Plot
+from engine.zones.grid.shape import Plot, Point
 from engine.zones.grid.turns import centre_plot
 from engine.zones.growth.reroll import reroll_zones
 from engine.zones.settings import SYMMETRIC, ZoneType
@@ -112,6 +112,15 @@ class ZoneCommands:
     def toggle_names(self) -> None:
         """Hide the names of the selected zones, or show them again."""
         self._document.apply("Hiding the name", hide_names, self._document.selection, not self.are_names_hidden)
+
+    def move_label(self, zone_id: int, spot: Point | None) -> None:
+        self._document.apply("Moving the label", move_label, zone_id, spot)
+
+    def reroll_name(self, zone_id: int) -> None:
+        self._document.apply("Renaming the zone", reroll_name, zone_id, new_seed())
+
+    def reroll_title(self) -> None:
+        self._document.apply("Changing the title", reroll_title, new_seed())
 
     def paint(self, plots: Collection[Plot], target: Target) -> None:
         self._paint(lambda old, zone_id, name: paint_plots(old, plots, zone_id, name), plots, target)

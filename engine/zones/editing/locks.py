@@ -9,9 +9,7 @@ from engine.zones.appearance import Drawing, Writing
 from engine.zones.editing.annotate import with_names_stored
 from engine.zones.grid.shape import Plot, Shape
 from engine.zones.grid.zone_ids import Grid, land_bounds, only_these
-from engine.zones.settings import (
-    ZoneType,
-)
+from engine.zones.settings import ZoneType
 from engine.zones.writing_rules import clean_battle_map, spot_on
 from engine.zones.zone_map import Zone, ZoneMap
 

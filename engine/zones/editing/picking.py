@@ -5,7 +5,7 @@ import shapely
 
 from engine.zones.drawing.geometry import coordinates, nearest_on
 from engine.zones.grid.shape import Point
-from engine.zones.town.shapes import TownShapes, path_lines, river_shape
+from engine.zones.town.shapes import TownShapes, river_shape
 from engine.zones.town.street_repairs import street_stretch
 
 # From the middle of a gate to the end of its towers, in the town's units.
@@ -20,7 +20,7 @@ class TownIndex:
         self._buildings, self._streets = shapely.STRtree(shapes.buildings), shapely.STRtree(shapes.street_lines)
         self._river = river_shape(self._town.river) if self._town.river else shapely.Polygon()
         self._gates = shapely.centroid(shapes.gate_lines)
-        self._walls = path_lines([wall.line for wall in self._town.walls])
+        self._walls = shapes.wall_lines
         self._widest_street = float(shapes.street_widths.max(initial=0))
 
     def building_at(self, spot: Point, reach: float = 0) -> int:

@@ -54,7 +54,7 @@ def reroll_place_name(zone_map: ZoneMap, building_id: int, seed: str) -> ZoneMap
 def suggest_place_name(zone_map: ZoneMap, use: str, seed: str) -> str:
     """For a building or a marker. It is a name that the map does not have yet."""
     taken = [*(each.name for each in zone_map.places.values()), *(each.label for each in zone_map.writing.markers)]
-    return _free_name(zone_map, use or HOUSE, seed, taken)
+    return free_name(zone_map, use or HOUSE, Stream(seed, "place name"), taken)
 
 
 def rename_street(zone_map: ZoneMap, street_id: int, name: str | None) -> ZoneMap:
@@ -70,7 +70,8 @@ def rename_street(zone_map: ZoneMap, street_id: int, name: str | None) -> ZoneMa
 def reroll_street_name(zone_map: ZoneMap, street_id: int, seed: str) -> ZoneMap:
     street = _check_street(zone_map, street_id)
     kind = RIVER if isinstance(street, River) else ROAD if street.kind == ROAD else STREET
-    return rename_street(zone_map, street_id, _free_name(zone_map, kind, seed, zone_map.street_names.values()))
+    name = free_name(zone_map, kind, Stream(seed, "place name"), zone_map.street_names.values())
+    return rename_street(zone_map, street_id, name)
 
 
 def _check_street(zone_map: ZoneMap, street_id: int) -> Street | River:
@@ -79,7 +80,7 @@ def _check_street(zone_map: ZoneMap, street_id: int) -> Street | River:
     return street
 
 
-def _free_name(zone_map: ZoneMap, kind: str, seed: str, taken: Iterable[str]) -> str:
-    """If the set has none left, it is one that is taken."""
-    name_set, stream = zone_map.name_set, Stream(seed, "place name")
+def free_name(zone_map: ZoneMap, kind: str, stream: Stream, taken: Iterable[str]) -> str:
+    """For a building of this use, or a street of this kind. If the name set has none left, it is one that is taken."""
+    name_set = zone_map.name_set
     return name_set.draw_free(PLACE + kind, stream, set(map(name_key, taken))) or name_set.draw(PLACE + kind, stream)

@@ -9,12 +9,11 @@ import shapely
 from engine.errors import GroundplanError
 from engine.progress import Progress, no_progress
 from engine.seeds import Stream
-from engine.text.names import name_key
 from engine.zones.appearance import TOWN, Marker, Place
 from engine.zones.drawing.geometry import flags, lengths, middles, point_along
 from engine.zones.editing.annotate import with_names_stored
+from engine.zones.editing.places import free_name
 from engine.zones.grid.shape import Point
-from engine.zones.naming.set_file import PLACE
 from engine.zones.town import edits
 from engine.zones.town.build import build_town
 from engine.zones.town.kept import houses_under, locked_part
@@ -160,9 +159,9 @@ def place_landmark(zone_map: ZoneMap, use: str, spot: Point) -> ZoneMap:
     """It is the last of the town's buildings."""
     town = edits.with_landmark(town_of(zone_map), zone_map, use, spot, _names(zone_map))
     if use != HOUSE:  # As a place, it stays when its block is built again.
-        stream, taken = Stream(town.seed, f"landmark {town.last_id}"), {name_key(each.name) for each in town.buildings}
-        kind = PLACE + (KEEP if use == TOWER and not town.is_modern else use)
-        name = zone_map.name_set.draw_free(kind, stream, taken) or zone_map.name_set.draw(kind, stream)
+        kind = KEEP if use == TOWER and not town.is_modern else use
+        stream = Stream(town.seed, f"landmark {town.last_id}")
+        name = free_name(zone_map, kind, stream, (each.name for each in town.buildings))
         town = replace(town, buildings=(*town.buildings[:-1], replace(town.buildings[-1], name=name)))
     return _with(zone_map, town)
 
