@@ -15,7 +15,7 @@ from engine.zones.grid.shape import Point
 from engine.zones.town_model import Path, River
 from engine.zones.zone_map import ZoneMap
 
-SELECTED, DOOMED, SAVED_FRAME = "#0b5cff", "#e02d1b", "#7a2bd1"
+SELECTED, TO_REMOVE, SAVED_FRAME = "#0b5cff", "#e02d1b", "#7a2bd1"
 _FILL_OPACITY = 0.35
 
 

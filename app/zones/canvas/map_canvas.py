@@ -302,7 +302,7 @@ class MapCanvas(QFrame):
         return int(self.art.grid[row, column]) if self.art and self.art.shape.contains(plot) else 0
 
     def _click(self, plot: Plot, pixel: QPointF, adds: bool) -> None:
-        if self.styles.marker_button.isChecked():  # by Space, since the labels take the mouse
+        if self.styles.marker_button.isChecked():  # Only Space gets here: LabelHandler takes the mouse's click.
             self.labels.add_marker(pixel)
         elif self.tools.tool == FILL:
             self._zone_commands.fill(plot, self.tools.target())

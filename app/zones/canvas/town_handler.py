@@ -11,8 +11,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from app.widgets.controls import has_ctrl_or_shift
 from app.zones.canvas.highlights import (
-    DOOMED,
     SELECTED,
+    TO_REMOVE,
     Highlight,
     frame_highlight,
     item_highlight,
@@ -125,7 +125,7 @@ class TownHandler(QObject):
             commands.add_at(self._view.spot_at(pixel))
 
     def is_street(self, item: Subject) -> bool:
-        """And not the river."""
+        """The river is an item of the kind STREET too, but is no street."""
         town = self._document.result.zone_map.town if self._document.result else None
         return item[0] == STREET and town is not None and any(each.id == item[1] for each in town.streets)
 
@@ -263,10 +263,10 @@ class TownHandler(QObject):
         if tool == REMOVE and item[0] == STREET:
             if not index or not self.is_street(item):
                 return None, ""
-            return line_highlight(index.stretch_at(item[1], self._view.spot_at(pixel)), DOOMED), _described(
+            return line_highlight(index.stretch_at(item[1], self._view.spot_at(pixel)), TO_REMOVE), _described(
                 zone_map, item
             )
-        return item_highlight(zone_map, item, DOOMED if tool == REMOVE else SELECTED), _described(zone_map, item)
+        return item_highlight(zone_map, item, TO_REMOVE if tool == REMOVE else SELECTED), _described(zone_map, item)
 
     def _gate_at(self, pixel: QPointF) -> int:
         """The one that a drag from here would move, or 0."""

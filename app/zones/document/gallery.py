@@ -51,7 +51,7 @@ class Gallery(QObject):
     def is_searching(self) -> bool:
         return self._search is not None
 
-    def search(self, merit: Merit | None, side: int, look: PlotOptions) -> None:
+    def search(self, merit: Merit | None, side: int, options: PlotOptions) -> None:
         """Find the maps that score best, or with no `merit` any maps. Pictures are `side` pixels wide."""
         search = self._search = object()
         settings, kept = self.request
@@ -67,7 +67,7 @@ class Gallery(QObject):
                 unpainted.append((merit.score(zone_map) if merit else 0, zone_map))
                 # Most of the best so far are soon beaten, so they are painted only at intervals.
                 if not merit or seen == wanted or monotonic() - shown_at > _UPDATE_SECONDS:
-                    best, unpainted = _best_of(best, unpainted, side, look), []
+                    best, unpainted = _best_of(best, unpainted, side, options), []
                     self._found.emit(search, tuple(best), seen)
                     shown_at = monotonic()
 
@@ -92,11 +92,11 @@ class Gallery(QObject):
 
 
 def _best_of(
-    best: list[Candidate], others: list[tuple[float, ZoneMap]], side: int, look: PlotOptions
+    best: list[Candidate], others: list[tuple[float, ZoneMap]], side: int, options: PlotOptions
 ) -> list[Candidate]:
     scored: list[tuple[float, Candidate | ZoneMap]] = [*((each.score, each) for each in best), *others]
     return [
-        each if isinstance(each, Candidate) else Candidate(each.seed, score, preview(each, side, look))
+        each if isinstance(each, Candidate) else Candidate(each.seed, score, preview(each, side, options))
         for score, each in sorted(scored, key=lambda pair: -pair[0])[:SHOWN]
     ]
 

@@ -75,7 +75,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self._checked: tuple[MapSettings | None, list[Problem]] = None, []
         self.is_live = values.get("zones.live", False)
         self.has_patterns = values.get("zones.patterns", False)
-        self.shows_steering = values.get("zones.steering", False)
+        self.shows_more_settings = values.get("zones.steering", False)
         self._link = LibraryLink(services, self)
         self.library = self._link.library
         self.autosave = MapAutosave(services, self._link.is_saved, self)
@@ -174,8 +174,8 @@ class MapDocument(Document[MapSettings, Snapshot]):
         self.has_patterns = has_patterns
         self._notify()
 
-    def show_steering(self, shows_steering: bool) -> None:
-        self.shows_steering = shows_steering
+    def show_more_settings(self, shows_more_settings: bool) -> None:
+        self.shows_more_settings = shows_more_settings
         self._notify()
 
     def _on_map(self, zone_ids: Iterable[int]) -> frozenset[int]:
@@ -614,7 +614,7 @@ class MapDocument(Document[MapSettings, Snapshot]):
                 "zones.form": settings_to_json(last_valid_form),
                 "zones.live": self.is_live,
                 "zones.patterns": self.has_patterns,
-                "zones.steering": self.shows_steering,
+                "zones.steering": self.shows_more_settings,
             }
         )
 

@@ -12,7 +12,7 @@ from engine.zones.zone_map import ZoneMap
 
 
 class TownCommands:
-    """Many a try is refused, so `on_refusal` shows why, and no dialog does."""
+    """These edits are often refused, so the reason goes to `on_refusal` and not into a dialog."""
 
     def __init__(self, document: MapDocument, on_refusal: Callable[[GroundplanError], object]) -> None:
         self._document, self._on_refusal = document, on_refusal

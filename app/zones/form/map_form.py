@@ -66,7 +66,9 @@ class MapForm(QFrame):
         )
         self.hexagon_box = check_box("The map is a hexagon", "Give a map of hexes six equal sides, instead of four")
         self.grid_box = combo_box("Grid", "The shape of the plots", ((text, name) for name, text in GRIDS.items()))
-        self.more_button = button("More", _MORE_TIP, lambda: document.show_steering(not document.shows_steering))
+        self.more_button = button(
+            "More", _MORE_TIP, lambda: document.show_more_settings(not document.shows_more_settings)
+        )
         self.more_button.setCheckable(True)
         self.occupied = NumberBox("Max occupied area %", "The most of the map that zones may cover", 0, 100, 2)
         layouts = ((text, name) for name, text in LAYOUTS.items())
@@ -191,7 +193,7 @@ class MapForm(QFrame):
             self._fill(document.form)
         self.types.note_grown(document.result.zone_map.types_by_name() if document.result else ())
         self.types.are_players = document.form.layout in BOARD_LAYOUTS
-        self._show_steering()
+        self._show_more_settings()
         self.live.setChecked(document.is_live)
         self.save_new_button.setVisible(document.saved_id is not None and not document.is_saved)
         self._show_offers()
@@ -208,9 +210,9 @@ class MapForm(QFrame):
         self.types.show_types(settings.types)
         self._is_syncing = False
 
-    def _show_steering(self) -> None:
+    def _show_more_settings(self) -> None:
         """Shows or hides the settings behind More. While they are hidden, the button counts those in use."""
-        form, is_shown = self._document.form, self._document.shows_steering
+        form, is_shown = self._document.form, self._document.shows_more_settings
         in_force = (form.height is not None or form.hexagon is not None) + sum(
             zone_type.place != ANYWHERE or bool(zone_type.pins) for zone_type in form.types
         )

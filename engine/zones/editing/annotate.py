@@ -70,8 +70,8 @@ def with_writing_joined(zone_map: ZoneMap, zone_ids: Sequence[int]) -> ZoneMap:
         if zone_id != named and (zone_id in writing.names or zone_id in writing.notes):
             parts.append(": ".join(filter(None, [zone_map.names[zone_id], writing.notes.get(zone_id)])))
     others = writing.of_zones(zone_map.names.keys() - set(zone_ids))
-    names = _with(others.names, first, writing.names.get(named))
-    return rewritten(zone_map, names=names, notes=_with(others.notes, first, "\n\n".join(filter(None, parts))))
+    names = _with_entry(others.names, first, writing.names.get(named))
+    return rewritten(zone_map, names=names, notes=_with_entry(others.notes, first, "\n\n".join(filter(None, parts))))
 
 
 def lost_writing(old: ZoneMap, new: ZoneMap) -> list[int]:
@@ -146,7 +146,7 @@ def rename_zone(zone_map: ZoneMap, zone_id: int, name: str) -> ZoneMap:
     for other, taken in others.items():
         if name_key(taken) == key:
             raise GroundplanError(f"Zone {other} is already named {quoted(taken)}. Choose another name, or rename it.")
-    return rewritten(zone_map, names=_with(zone_map.writing.names, zone_id, name), suggested_names=others)
+    return rewritten(zone_map, names=_with_entry(zone_map.writing.names, zone_id, name), suggested_names=others)
 
 
 def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
@@ -159,7 +159,7 @@ def reroll_name(zone_map: ZoneMap, zone_id: int, seed: str) -> ZoneMap:
 def set_note(zone_map: ZoneMap, zone_id: int, note: str) -> ZoneMap:
     _check_zone(zone_map, zone_id)
     note = clean_note(note, "A note", MAX_LENGTH_OF_ALL_NOTES)
-    return rewritten(zone_map, notes=_with(zone_map.writing.notes, zone_id, note))
+    return rewritten(zone_map, notes=_with_entry(zone_map.writing.notes, zone_id, note))
 
 
 def room_for_notes(zone_map: ZoneMap) -> int:
@@ -189,7 +189,7 @@ def reroll_title(zone_map: ZoneMap, seed: str) -> ZoneMap:
 def move_label(zone_map: ZoneMap, zone_id: int, spot: Point | None) -> ZoneMap:
     """None leaves the label's place to the picture again."""
     _check_zone(zone_map, zone_id)
-    spots = _with(zone_map.writing.label_spots, zone_id, spot and spot_on(zone_map.shape, spot))
+    spots = _with_entry(zone_map.writing.label_spots, zone_id, spot and spot_on(zone_map.shape, spot))
     return rewritten(zone_map, label_spots=spots)
 
 
@@ -200,19 +200,19 @@ def add_marker(zone_map: ZoneMap, label: str, spot: Point) -> ZoneMap:
 
 def change_marker(zone_map: ZoneMap, /, index: int, label: str | None = None, **changes: Any) -> ZoneMap:
     """`changes` are any other fields of the Marker, such as `spot`."""
-    markers = _markers_with(zone_map, index)
+    markers = _markers_to_change(zone_map, index)
     label = markers[index].label if label is None else label
     markers[index] = clean_marker(zone_map.shape, replace(markers[index], label=label, **changes))
     return rewritten(zone_map, markers=tuple(markers))
 
 
 def remove_marker(zone_map: ZoneMap, index: int) -> ZoneMap:
-    markers = _markers_with(zone_map, index)
+    markers = _markers_to_change(zone_map, index)
     del markers[index]
     return rewritten(zone_map, markers=tuple(markers))
 
 
-def _markers_with(zone_map: ZoneMap, index: int) -> list[Marker]:
+def _markers_to_change(zone_map: ZoneMap, index: int) -> list[Marker]:
     if not 0 <= index < len(zone_map.writing.markers):
         raise GroundplanError("That marker is no longer on the map. Choose another.")
     return list(zone_map.writing.markers)
@@ -223,7 +223,8 @@ def _check_zone(zone_map: ZoneMap, zone_id: int) -> None:
         raise GroundplanError("That zone is no longer on the map. Choose another.")
 
 
-def _with(entries: Mapping[int, T], zone_id: int, value: T | None) -> dict[int, T]:
+def _with_entry(entries: Mapping[int, T], zone_id: int, value: T | None) -> dict[int, T]:
+    """An empty value removes the zone's entry."""
     others = {key: each for key, each in entries.items() if key != zone_id}
     return others | {zone_id: value} if value else others
 

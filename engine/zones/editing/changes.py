@@ -14,7 +14,7 @@ from engine.zones.zone_map import ZoneMap
 
 # How far a change shows, in the town's units: a thing's shadow, painted ground once it is blurred, a coast's shallows.
 _SHADOW, _BLUR, _SHALLOWS = 0.6, 1.5, 3
-_A_HAIR = 0.05
+_ROUNDING = 0.05
 
 
 def has_same_ground(old: ZoneMap, new: ZoneMap) -> bool:
@@ -70,13 +70,13 @@ def _changed_things(before: Town, after: Town) -> Iterator[Path]:
 
 
 def _moved_towers(before: Town, after: Town) -> Iterator[Path]:
-    """An edit traces the whole wall again, which can shift it by a hair. Where it has truly moved, so have towers."""
+    """An edit traces the whole wall again, which can shift it slightly. Where it has truly moved, so have towers."""
     old, new = (
         np.reshape([value for wall in town.walls for value in wall.towers], (-1, 2)) for town in (before, after)
     )
     gaps = np.abs(old[:, None] - new).max(axis=2)
     for towers, axis in ((old, 1), (new, 0)):
-        yield from map(tuple, towers[gaps.min(axis=axis, initial=np.inf) > _A_HAIR].tolist())
+        yield from map(tuple, towers[gaps.min(axis=axis, initial=np.inf) > _ROUNDING].tolist())
 
 
 def _changed_coast(before: Town, after: Town) -> set[Path]:

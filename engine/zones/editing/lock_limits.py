@@ -75,7 +75,7 @@ def _limit_problems(settings: MapSettings, kept: KeptLand) -> Iterator[Problem]:
     if needed > settings.area_cap:
         yield Problem(
             ("size", "max_occupied"),
-            f"The {_needers(settings.types, kept)} need {counted(needed, 'plot')}, but {describe_cap(settings)}. "
+            f"The {_what_needs(settings.types, kept)} need {counted(needed, 'plot')}, but {describe_cap(settings)}. "
             "Raise one of those or unlock a zone.",
         )
 
@@ -99,7 +99,7 @@ def zones_needed(zone_type: ZoneType, kept: KeptLand) -> int:
     return len(kept.of_type(zone_type)) + len(kept.free_pins(zone_type))
 
 
-def _needers(types: Iterable[ZoneType], kept: KeptLand) -> str:
+def _what_needs(types: Iterable[ZoneType], kept: KeptLand) -> str:
     return "locked zones, pins and Min zones" if any(map(kept.free_pins, types)) else "locked zones and Min zones"
 
 
@@ -112,8 +112,8 @@ def _type_problems(zone_type: ZoneType, kept: KeptLand) -> Iterator[tuple[str, s
     if largest and largest.plots > (limit := zone_type.zone_max_size):
         yield "zone_max_size", f"locked zone {largest.id} has {largest.plots:,} plots, above Zone max size ({limit:,})"
     if plots > (limit := zone_type.total_max_size):
-        needers = _needers([zone_type], kept)
-        yield "total_max_size", f"the {needers} need {plots:,} plots, above Total max size ({limit:,})"
+        what = _what_needs([zone_type], kept)
+        yield "total_max_size", f"the {what} need {plots:,} plots, above Total max size ({limit:,})"
 
 
 def settings_that_hold(settings: MapSettings, kept: KeptLand) -> MapSettings:

@@ -25,7 +25,7 @@ from engine.zones.writing_rules import spot_on
 from engine.zones.zone_map import ZoneMap
 
 # In a town that is built afresh, a place moves to a building this near its old one, in the town's units.
-_NEAREST_HEIR = 0.9
+_FURTHEST_MOVE = 0.9
 
 
 def town_of(zone_map: ZoneMap, progress: Progress = no_progress) -> Town:
@@ -48,23 +48,26 @@ def after_edit(old: ZoneMap, new: ZoneMap, progress: Progress = no_progress) -> 
     new = replace(new, town=old.town)
     if changes_the_town(old, new):
         is_renamed = not new.drawing.names_like(old.drawing)
-        return rebuilt(_with_names(new, _renamed(new)) if is_renamed else new, old.town.seed, progress)
+        return rebuilt(_with_renamed_town(new, _renamed(new)) if is_renamed else new, old.town.seed, progress)
     if not new.drawing.names_like(old.drawing):
         return with_town_renamed(new, progress)
     if new.grid is old.grid and new.zone_looks() == old.zone_looks():
         return new
     if has_outgrown(old.town, new):
         return rebuilt(new, old.town.seed, progress)
-    return _with(new, after_painting(old.town, old, new, _names(old), progress))
+    return _with_edited_town(new, after_painting(old.town, old, new, _place_names(old), progress))
 
 
 def with_town_renamed(zone_map: ZoneMap, progress: Progress = no_progress) -> ZoneMap:
     """Its places, streets and river get names from its name set. Nothing moves."""
-    return _with_names(zone_map, _as_if_built_so(zone_map, progress) or _renamed(zone_map))
+    return _with_renamed_town(zone_map, _as_if_built_so(zone_map, progress) or _renamed(zone_map))
 
 
 def _renamed(zone_map: ZoneMap) -> Town:
-    """Its town, with names from its name set. A secret name must not decide which of them are free."""
+    """Its town, with names from its name set.
+
+    Secret names do not count as taken, since what players see must not depend on them.
+    """
     writing = zone_map.writing
     typed = [*(place.name for place in writing.places.values() if not place.is_secret), *writing.street_names.values()]
     return renamed(town_of(zone_map), zone_map.name_set, {zone_map.title, *zone_map.names.values(), *typed})
@@ -82,7 +85,7 @@ def _as_if_built_so(zone_map: ZoneMap, progress: Progress) -> Town | None:
     return fresh if without_names(fresh) == without_names(town) else None
 
 
-def _with_names(zone_map: ZoneMap, town: Town) -> ZoneMap:
+def _with_renamed_town(zone_map: ZoneMap, town: Town) -> ZoneMap:
     """For its own town under other names. A place that the user wrote on, but did not rename, follows too."""
     before, after = ({each.id: each.name for each in one.buildings} for one in (town_of(zone_map), town))
     places = {
@@ -118,8 +121,8 @@ def rebuilt(zone_map: ZoneMap, seed: str, progress: Progress = no_progress) -> Z
     places, lost = {}, []
     for place, spot in _written_places(zone_map, old).values():
         distances = np.where(is_free, lengths(centres - np.divide(spot, town.scale)), np.inf)
-        if distances.min(initial=np.inf) < _NEAREST_HEIR:
-            places[town.buildings[heir := int(distances.argmin())].id], is_free[heir] = place, False
+        if distances.min(initial=np.inf) < _FURTHEST_MOVE:
+            places[town.buildings[nearest := int(distances.argmin())].id], is_free[nearest] = place, False
         else:
             lost.append(_marker_for(zone_map, place, spot))
     typed = zone_map.writing.street_names
@@ -144,7 +147,7 @@ def _moved_street_names(zone_map: ZoneMap, old: Town, town: Town) -> tuple[dict[
         # A name needs a long street to be written along.
         costs = np.where(is_free, distances - 0.5 * np.minimum(shapely.length(lines), 8), np.inf)
         if is_free.any():
-            moved[town.streets[heir := int(costs.argmin())].id], is_free[heir] = name, False
+            moved[town.streets[nearest := int(costs.argmin())].id], is_free[nearest] = name, False
         else:
             lost.append(Marker(name, spot_on(zone_map.shape, tuple(points[3].tolist())), is_secret=False))
     return moved, lost
@@ -152,22 +155,22 @@ def _moved_street_names(zone_map: ZoneMap, old: Town, town: Town) -> tuple[dict[
 
 def remove_building(zone_map: ZoneMap, building_id: int) -> ZoneMap:
     """What the user wrote on it stays, as a marker."""
-    return _with(zone_map, edits.without_building(town_of(zone_map), building_id), keeps_suggested=False)
+    return _with_edited_town(zone_map, edits.without_building(town_of(zone_map), building_id), keeps_suggested=False)
 
 
 def place_landmark(zone_map: ZoneMap, use: str, spot: Point) -> ZoneMap:
     """It is the last of the town's buildings."""
-    town = edits.with_landmark(town_of(zone_map), zone_map, use, spot, _names(zone_map))
+    town = edits.with_landmark(town_of(zone_map), zone_map, use, spot, _place_names(zone_map))
     if use != HOUSE:  # As a place, it stays when its block is built again.
         kind = KEEP if use == TOWER and not town.is_modern else use
         stream = Stream(town.seed, f"landmark {town.last_id}")
         name = free_name(zone_map, kind, stream, (each.name for each in town.buildings))
         town = replace(town, buildings=(*town.buildings[:-1], replace(town.buildings[-1], name=name)))
-    return _with(zone_map, town)
+    return _with_edited_town(zone_map, town)
 
 
 def draw_street(zone_map: ZoneMap, spots: Sequence[Point]) -> ZoneMap:
-    return _with(zone_map, edits.with_street(town_of(zone_map), zone_map, spots, _names(zone_map)))
+    return _with_edited_town(zone_map, edits.with_street(town_of(zone_map), zone_map, spots, _place_names(zone_map)))
 
 
 def remove_street(zone_map: ZoneMap, street_id: int, spot: Point) -> ZoneMap:
@@ -175,33 +178,33 @@ def remove_street(zone_map: ZoneMap, street_id: int, spot: Point) -> ZoneMap:
     town = town_of(zone_map)
     if all(each.id != street_id for each in town.streets):
         raise GroundplanError("That street is no longer on the map. Choose another.")
-    return _with(zone_map, edits.without_street(town, zone_map, street_id, spot, _names(zone_map)))
+    return _with_edited_town(zone_map, edits.without_street(town, zone_map, street_id, spot, _place_names(zone_map)))
 
 
 def move_gate(zone_map: ZoneMap, gate_id: int, spot: Point) -> ZoneMap:
     town = town_of(zone_map)
     if all(each.id != gate_id for each in town.gates):
         raise GroundplanError("That gate is no longer on the map. Choose another.")
-    return _with(zone_map, edits.with_gate_moved(town, zone_map, gate_id, spot, _names(zone_map)))
+    return _with_edited_town(zone_map, edits.with_gate_moved(town, zone_map, gate_id, spot, _place_names(zone_map)))
 
 
 def draw_river(zone_map: ZoneMap, spots: Sequence[Point], progress: Progress = no_progress) -> ZoneMap:
-    town = edits.with_river(town_of(zone_map), zone_map, spots, _names(zone_map), progress)
-    return replace(_with(zone_map, town), drawing=replace(zone_map.drawing, has_river=True))
+    town = edits.with_river(town_of(zone_map), zone_map, spots, _place_names(zone_map), progress)
+    return replace(_with_edited_town(zone_map, town), drawing=replace(zone_map.drawing, has_river=True))
 
 
-def _names(zone_map: ZoneMap) -> dict[int, str]:
+def _place_names(zone_map: ZoneMap) -> dict[int, str]:
     return {key: place.name or place.use.capitalize() for key, place in zone_map.places.items()}
 
 
-def _with(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> ZoneMap:
+def _with_edited_town(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> ZoneMap:
     """With its town as an edit has left it. A place that has lost its building becomes a marker."""
     if town is (old := town_of(zone_map)):
         return zone_map
     taken = {place.name for place in zone_map.places.values() if not place.is_secret}
     town = with_landmarks_named(town, old.last_id, zone_map.name_set, town.seed, taken)
     standing, writing = {each.id for each in town.buildings}, with_names_stored(zone_map).writing
-    places = _placed(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
+    places = _places_with_spots(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
     lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in standing]
     named = {each.id for each in town.streets_and_river}
     writing = replace(
@@ -213,7 +216,7 @@ def _with(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> Zon
     return replace(zone_map, town=town, writing=writing)
 
 
-def _placed(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Point]]:
+def _places_with_spots(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Point]]:
     """Each place with its spot, by its building's ID."""
     buildings = tuple(each for each in town.buildings if each.id in zone_map.places)
     spots = (middles(TownShapes(replace(town, buildings=buildings)).buildings) * town.scale).tolist()
@@ -221,7 +224,7 @@ def _placed(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Point]]:
 
 
 def _written_places(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Point]]:
-    return {key: found for key, found in _placed(zone_map, town).items() if key in zone_map.writing.places}
+    return {key: found for key, found in _places_with_spots(zone_map, town).items() if key in zone_map.writing.places}
 
 
 def _marker_for(zone_map: ZoneMap, place: Place, spot: Point) -> Marker:

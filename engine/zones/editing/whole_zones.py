@@ -58,12 +58,12 @@ def tidy_corners(zone_map: ZoneMap) -> ZoneMap:
     # By piece, and then by edges, so that each piece's last pair is the one that wins.
     piece, zone_id = np.divmod(pairs[np.lexsort((edges, pairs // ID_RANGE))], ID_RANGE)
     wins = np.diff(piece, append=-1) != 0
-    heirs = np.zeros(pieces.max() + 1, np.uint16)
+    new_zones = np.zeros(pieces.max() + 1, np.uint16)
     sizes, room = np.bincount(pieces.ravel()), _Room(zone_map, np.where(hangs, 0, grid))
-    for number, heir in zip(piece[wins].tolist(), zone_id[wins].tolist(), strict=True):
-        if heir and room.take(heir, int(sizes[number])):
-            heirs[number] = heir
-    tidied: Grid = np.where(hangs, heirs[pieces], grid)
+    for number, new_zone in zip(piece[wins].tolist(), zone_id[wins].tolist(), strict=True):
+        if new_zone and room.take(new_zone, int(sizes[number])):
+            new_zones[number] = new_zone
+    tidied: Grid = np.where(hangs, new_zones[pieces], grid)
     return edited_map(zone_map, tidied, zone_map.type_names())
 
 
