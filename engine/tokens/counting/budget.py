@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 SECOND = 10**9
 _MOST_STEPS_A_REQUEST = 2 * SECOND
-MOST_BYTES = 10**9
+_MOST_BYTES = 10**9
 # A key is a count for each type, and a request has one for each smaller request.
 _FEW_TYPES, _MOST_KEYS, _MOST_KEYS_OF_MANY_TYPES = 4, 10**9, 1024
 
@@ -33,11 +33,6 @@ class OverLimitError(Exception):
     """The count would cost too much."""
 
 
-def is_limited(settings: DealSettings) -> bool:
-    """A game's own limits keep the cost of one or two types in bounds, unless they are stacked."""
-    return len(settings.types) > 2 or settings.profile.spread is not None
-
-
 def is_countable(settings: DealSettings) -> bool:
     """Whether the count can keep the request's rules, and is not plainly too much work."""
     if settings.rules or settings.spare_spaces or len(settings.layers) > 1:
@@ -49,13 +44,13 @@ def is_countable(settings: DealSettings) -> bool:
 class Budget:
     """What a count has cost, and what its arithmetic is going to. It reports progress too, so that it can be cancelled.
 
-    `limit` is for both together. `allowance` is for what is really done, when a count is made only as a check.
+    `limit` is for both together.
     """
 
-    def __init__(
-        self, passes: int = FOR_A_DEAL, progress: Progress = no_progress, limit: float = inf, allowance: float = inf
-    ) -> None:
-        self.progress, self.limit, self.allowance = progress, limit, allowance
+    def __init__(self, passes: int = FOR_A_DEAL, progress: Progress = no_progress, limit: float = inf) -> None:
+        self.progress, self.limit = progress, limit
+        # A limit on the steps alone, for questions that need no arithmetic.
+        self._allowance = inf
         self.passes = passes
         self.fraction = 0.0
         self.steps = self._owed = self._bytes = self._next_report = 0
@@ -89,8 +84,8 @@ class Budget:
     def expect(self, steps: float, owed: float = 0, kept_bytes: float = 0) -> None:
         """Give up now if so much more would be too much."""
         steps += self.steps
-        is_too_large = self._bytes + kept_bytes > MOST_BYTES and self._has_bounds()
-        if is_too_large or steps > self.allowance or steps + self._owed + owed > self.limit:
+        is_too_large = self._bytes + kept_bytes > _MOST_BYTES and self._has_bounds()
+        if is_too_large or steps > self._allowance or steps + self._owed + owed > self.limit:
             raise OverLimitError
 
     def through(self, items: Sequence[T], end: float) -> Iterator[T]:
@@ -109,21 +104,21 @@ class Budget:
             self.fraction, self._marks = end, []
 
     def _has_bounds(self) -> bool:
-        return self.limit < inf or self.allowance < inf
+        return self.limit < inf or self._allowance < inf
 
     def _forecast(self) -> tuple[float, ...]:
         """For the rest of the list, at the rate of the later half so far: the earlier made nodes that all share."""
         begun = len(self._marks)
-        if not begun or self.steps - self._marks[0][0] < min(_SAMPLE_STEPS, self.allowance / 4):
+        if not begun or self.steps - self._marks[0][0] < _SAMPLE_STEPS:
             return (0,)
         scale = (self._items - begun) / (begun - begun // 2) * min(1, begun / _SAMPLE_ITEMS)
         now = self.steps, self._owed, self._bytes
         return tuple((late - early) * scale for early, late in zip(self._marks[begun // 2], now, strict=True))
 
     def allow(self, steps: float, progress: Progress) -> None:
-        """Go on for so many steps more."""
-        self.allowance, self.progress = self.steps + steps, progress
+        """After `finish`, go on for at most so many steps more."""
+        self._allowance, self.progress = self.steps + steps, progress
 
     def finish(self) -> None:
         """For a count that has been accepted, and outlives the job that made it."""
-        self.limit, self.allowance, self.progress = inf, inf, no_progress
+        self.limit, self._allowance, self.progress = inf, inf, no_progress

@@ -8,13 +8,12 @@ over on an unbalanced deal. Both are exact, and the settings alone decide which 
 from collections.abc import Container
 from contextlib import suppress
 from itertools import islice
-from math import inf
 from typing import NamedTuple
 
 from engine.progress import Progress, held_at, portion
 from engine.seeds import Stream
 from engine.tokens.counting.areas import Window
-from engine.tokens.counting.budget import SECOND, Budget, OverLimitError, is_limited
+from engine.tokens.counting.budget import SECOND, Budget, OverLimitError
 from engine.tokens.counting.count import DealCount
 from engine.tokens.counting.nodes import Nodes
 from engine.tokens.counting.room import TypeIndexes, asked
@@ -30,7 +29,7 @@ _ENOUGH_BALANCED = 6
 # The progress after the trial, and after the windows are built.
 _TRIED, _BUILT = 0.3, 0.7
 
-# With many types the search for forced tokens can cost far more than the deal, and a note is not worth that.
+# With many types or groups the search for forced tokens can cost far more than the deal, and a note is not worth that.
 _MOST_STEPS_FOR_FORCED = SECOND // 3
 
 
@@ -122,9 +121,8 @@ class Dealer:
 
 def _forced_groups(count: DealCount, progress: Progress) -> list[tuple[str, TypeIndexes]]:
     """What the balance forces, which players could take for a fault."""
-    settings, game = count.settings, count.settings.game
-    forced = []
-    count.budget.allow(_MOST_STEPS_FOR_FORCED if is_limited(settings) else inf, progress)
+    game, forced = count.settings.game, []
+    count.budget.allow(_MOST_STEPS_FOR_FORCED, progress)
     try:
         with suppress(OverLimitError):
             for group in (group for group in game.groups if len(game.regions_of(group)) == 1):

@@ -81,8 +81,8 @@ class Nodes:
         keys = join.support
         listing = keys.bytes + _STEPS_A_KEY * keys.size
         join.steps = _STEPS_TO_WEIGH_A_NODE + arithmetic + listing if keys.size else 0
-        tally_bytes = _BYTES_A_KEY * keys.size if self.budget.passes else 0
-        self.budget.spend(_STEPS_A_NODE + building + listing, join.steps, _BYTES_A_NODE + keys.bytes + tally_bytes)
+        kept_bytes = _BYTES_A_NODE + keys.bytes + _BYTES_A_KEY * keys.size
+        self.budget.spend(_STEPS_A_NODE + building + listing, join.steps, kept_bytes)
         return join
 
     def multiply(self, left: Node, right: Node) -> Node:

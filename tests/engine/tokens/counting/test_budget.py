@@ -1,15 +1,16 @@
-"""The limit on work, for three and four types."""
+"""The limit on the count's work."""
 
 from dataclasses import replace
 
 import pytest
 
 from engine import TokenSettings, deal_tokens, load_profile
+from engine.progress import no_progress
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.counting.budget import SECOND, Budget, OverLimitError
 from engine.tokens.counting.dealer import Dealer
 from engine.tokens.games.board_csv import usa_game
-from engine.tokens.games.game import Game
+from engine.tokens.games.game import Game, Region
 from engine.tokens.pinning import redeal_type
 from tests.engine.tokens.brute_force import is_legal
 
@@ -41,6 +42,17 @@ def test_four_types_of_999_are_refused_for_lack_of_spaces():
     smaller = refusal.value.fixes[0].settings
     assert sum(smaller.counts) >= 60
     assert is_legal(smaller, deal_tokens(smaller).tokens)
+
+
+@pytest.mark.slow
+def test_the_search_for_forced_tokens_gives_up_where_many_groups_are_chained():
+    groups = [*((f"Alone {n}",) for n in range(10)), *((f"Link {n}", f"Link {n + 1}") for n in range(9))]
+    game = Game(tuple(Region(f"R{n}", f"R{n}", 100, own) for n, own in enumerate(groups)))
+    budget = Budget()
+    dealer = Dealer(TokenSettings(load_profile("Fully Random"), 60, 60, board=game, difference=15), budget)
+    before = budget.steps
+    assert dealer.forced(no_progress) == []
+    assert SECOND / 4 < budget.steps - before < SECOND / 2
 
 
 def test_one_of_four_types_is_dealt_again():
