@@ -16,7 +16,8 @@ from engine.tokens.counting.stacked import StackedDealer, new_dealer
 from engine.tokens.games.token_types import MANSIONS, MOBILE_HOMES, USA_TYPES
 from engine.tokens.problems import check_settings
 from engine.tokens.settings import DealSettings
-from engine.tokens.shuffling.shuffler import Shuffler, UndecidedError
+from engine.tokens.shuffling.integer_program import UndecidedError
+from engine.tokens.shuffling.shuffler import Shuffler
 
 UNSURE = (
     "This deal keeps every rule. But so few deals do that the odds are unsure: some may come up too often, or never."
@@ -76,12 +77,12 @@ def deal_tokens(settings: DealSettings, seed: str | None = None, *, progress: Pr
 
 
 def dealer_for(settings: DealSettings, progress: Progress) -> AnyDealer:
-    """The count where it can serve, and otherwise the shuffle. It refuses a request that has no legal deal."""
+    """The count where it can serve, and otherwise the shuffle. It refuses a request that is proved impossible."""
     check_settings(settings)
     if (dealer := _last_dealer.get(settings)) is None:
         dealer = _new_dealer(settings, progress) if adds_up(settings) else None
-        if not dealer or not dealer.is_possible:
-            raise (advice.undecided if dealer and dealer.is_possible is None else advice.refusal)(settings, progress)
+        if not dealer or dealer.is_possible is False:
+            raise advice.refusal(settings, progress)
         _last_dealer.clear()
         _last_dealer[settings] = dealer
     return dealer

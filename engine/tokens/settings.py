@@ -196,19 +196,16 @@ class DealSettings:
     @cached_property
     def bounds(self) -> dict[str, Bounds]:
         """By code. Only for settings that have been checked."""
-        spans: dict[tuple[str, int | None], Span] = {}
+        # For each type in turn, and last for all together.
+        spans: dict[str, list[Span]] = {}
         for region in self.game.regions:
-            most = 1 if region.code in self.limits else region.spaces
-            spans[region.code, None] = 0, region.spaces
-            for type_index, weights in enumerate(self.weights):
-                spans[region.code, type_index] = 0, most if weights[region.code] else 0
+            free = 0, 1 if region.code in self.limits else region.spaces
+            spans[region.code] = [free if each[region.code] else (0, 0) for each in self.weights] + [(0, region.spaces)]
         for given in self.ranges:
-            least, most = spans[place := (given.region, self.type_index_of(given))]
-            spans[place] = max(least, given.least), min(most, given.most)
-        return {
-            code: Bounds(tuple(spans[code, index] for index in self.type_indexes), spans[code, None])
-            for code in self.game.by_code
-        }
+            place = -1 if (type_index := self.type_index_of(given)) is None else type_index
+            least, most = spans[given.region][place]
+            spans[given.region][place] = max(least, given.least), min(most, given.most)
+        return {code: Bounds(tuple(own[:-1]), own[-1]) for code, own in spans.items()}
 
     def room(self, region: Region, type_indexes: Iterable[int]) -> int:
         """The most tokens of these types that a region can hold, before any balance."""

@@ -8,7 +8,7 @@ from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import MAX_TOKENS
 from engine.tokens.settings import DealSettings
 from engine.tokens.shuffling import solver
-from engine.tokens.shuffling.shuffler import Shuffler
+from engine.tokens.shuffling.shuffler import glance
 
 Counts = tuple[int, ...]
 
@@ -80,7 +80,7 @@ class Checker:
         if answer is not None:
             return answer
         self._left -= _UNITS_A_HARD_QUESTION
-        return Shuffler(settings, self._progress, is_glance=True).is_possible
+        return glance(settings, self._progress) or None
 
 
 def _most_counts(settings: DealSettings) -> Counts:

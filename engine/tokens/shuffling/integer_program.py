@@ -17,6 +17,8 @@ _MOST_NODES = 2000
 _FEWEST_ROUNDS, _MOST_WORK = 3, 10**11
 # Beyond this, simplifying a program takes longer than solving it.
 _MOST_ENTRIES_TO_PRESOLVE = 20_000
+# For all the searches of `greatest` together, each counted as one round.
+_MOST_WORK_FOR_GREATEST = 4 * 10**9
 _SECONDS_A_REPORT = 0.02
 
 
@@ -40,11 +42,16 @@ class Answer(NamedTuple):
         return True if self.values is not None else False if self.is_final else None
 
 
+class UndecidedError(Exception):
+    """No legal deal was found, and there is no proof that none exists."""
+
+
 class IntegerProgram:
     """Each entry adds an unknown, times a factor, to a row. No unknown may be in a row twice."""
 
-    def __init__(self) -> None:
-        none = np.zeros(0, np.int64)
+    def __init__(self, *, may_search: bool = True) -> None:
+        """Without a search, it answers only what single rows settle."""
+        self._may_search, none = may_search, np.zeros(0, np.int64)
         self.box = Box(none, none)
         self._rows = self._unknowns = self._factors = self._least = self._most = none
         # By unknown. With any, the cheapest solution is sought.
@@ -73,7 +80,9 @@ class IntegerProgram:
         progress(0)
         if (box := self._narrowed(box or self.box)) is None:
             return Answer(None)
-        answer = Answer(box.low) if np.array_equal(*box) else self._search(box, effort, progress)
+        if np.array_equal(*box):
+            return Answer(box.low)
+        answer = self._search(box, effort, progress) if self._may_search else Answer(None, is_final=False)
         # HiGHS works in floating point, so its numbers are checked again as integers.
         if answer.values is not None and not (box.holds(answer.values) and self._is_met_by(answer.values)):
             return Answer(None, is_final=False)
@@ -83,21 +92,33 @@ class IntegerProgram:
         """The solution with the greatest first unknown, then the greatest second, and so on.
 
         It follows from answers of yes or no, and not from the solutions that a version of HiGHS happens to find.
+        So where an answer that it needs is neither, it raises UndecidedError, though it may know other solutions.
         """
-        known, box, stride = self.solve(progress).values, self._narrowed(self.box), 1
+        known, is_final = self.solve(progress)
+        if known is None and not is_final:
+            raise UndecidedError
+        box, stride = self._narrowed(self.box), 1
+        searches_left = _MOST_WORK_FOR_GREATEST // len(self._rows) ** 2
         while known is not None and box is not None and not np.array_equal(*box):
             progress(0)
-            guess, found = self._guessed(box, stride), None
-            if guess is not None:
-                found = known if guess.holds(known) else self.solve(progress, guess).values
-            if found is not None:
-                known, box, stride = found, guess, stride * 2
+            if (guess := self._guessed(box, stride)) is None:
+                answer = Answer(None)
+            elif guess.holds(known):
+                answer = Answer(known)
+            elif searches_left:
+                answer, searches_left = self.solve(progress, guess), searches_left - 1
+            else:
+                raise UndecidedError
+            if answer.values is not None:
+                known, box, stride = answer.values, guess, stride * 2
             elif stride > 1:
                 stride //= 2
-            else:
+            elif answer.is_final:
                 high = box.high.copy()
                 high[np.argmax(box.low < high)] -= 1
                 box = self._narrowed(Box(box.low, high))
+            else:
+                raise UndecidedError
         return known
 
     def _guessed(self, box: Box, steps: int) -> Box | None:

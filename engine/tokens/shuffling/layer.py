@@ -13,8 +13,9 @@ from engine.tokens.shuffling.swaps import Limits, Swapper
 _POWERS = 256
 # Without the compiler, so many take a fifth of a second, and the work can be cancelled between them.
 _STEPS_A_REPORT = 20_000
-# What a swap costs, and each sum that one of its cells looks at, in the steps of a `Budget`. As measured.
-_COST_A_SWAP, _COST_A_SUM = 30, 15
+# In nanoseconds, as measured: a swap, each sum that one of its cells adds to, and each sum that this is compared with.
+# They decide how many deals the odds sample, and never a deal or its method.
+_COST_A_SWAP, _COST_A_SUM, _COST_A_COMPARISON = 15, 35, 6
 
 
 class Layer:
@@ -52,8 +53,8 @@ class Layer:
             for each, first, end in zip(constraints, firsts[:-1], firsts[1:], strict=True)
         ]
         by_sum = np.array(families, np.int64).reshape(-1, 4).repeat(np.diff(firsts), axis=0).T
-        looks = int(np.maximum(1, by_sum[1] - by_sum[0])[self._sums].sum())
-        self._cost_a_swap = _COST_A_SWAP + _COST_A_SUM * looks // (len(self._spaces) * max(1, len(self._types)))
+        cost = int((_COST_A_SUM + _COST_A_COMPARISON * (by_sum[1] - by_sum[0]))[self._sums].sum())
+        self._cost_a_swap = _COST_A_SWAP + cost // (len(self._spaces) * max(1, len(self._types)))
         cells = self._cells + self._cells // (self._kinds - 1)
         order = np.argsort(cells, kind="stable")
         starts = np.searchsorted(cells[order], np.arange(len(weights) + 1))
@@ -105,6 +106,12 @@ class Arrangement:
             progress(0)
             legal += self._swapper.run(min(_STEPS_A_REPORT, steps - done), _powers(leniency))
         return legal / steps
+
+    def repair(self, most_steps: int, progress: Progress) -> None:
+        """Works towards a legal deal, by swaps that break the rules no further."""
+        while most_steps > 0 and not self.is_legal:
+            progress(0)
+            most_steps -= max(self.spaces, self._swapper.repair(_powers(0)))
 
     def dealt(self) -> Numbers:
         """Counts by region and type, with those of the layer below."""

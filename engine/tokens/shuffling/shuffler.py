@@ -6,7 +6,7 @@ legal ones. So a trial, which is the same for every seed, finds the highest at w
 """
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,12 +20,16 @@ from engine.tokens.counting.room import TypeIndexes
 from engine.tokens.settings import DealSettings
 from engine.tokens.shuffling import solver
 from engine.tokens.shuffling.constraints import Case, Numbers, constraints_of
+from engine.tokens.shuffling.integer_program import UndecidedError
 from engine.tokens.shuffling.layer import Arrangement, Layer
 
 _STEPS_A_SPACE, _SHORTEST_LAP, _LONG_LAP = 40, 2000, 20_000
 # Where a legal deal exists and the trial meets none, it is run again with laps so many times as long.
 _LONGER_LAPS, _LONGEST_LAP = (8, 64), 700_000
 _OFTEN_LEGAL = 0.25
+# Times the square of the spaces: the last few clashes wander about the board until they meet.
+_STEPS_TO_REPAIR, _LONGEST_REPAIR = 50, 50_000_000
+_LAPS_A_GLANCE, _LONGEST_GLANCE = 25, 400_000
 _MOST_LAPS, _MOST_TRIES = 40, 12
 # How many cases the trial and a draw try, and how many picks of a stacked profile are proposed for one.
 _TRIAL_CASES, _MOST_CASES, _MOST_PROPOSALS = 4, 200, 5000
@@ -43,17 +47,17 @@ class Shuffler:
 
     method = SHUFFLE
 
-    def __init__(self, settings: DealSettings, progress: Progress, *, is_glance: bool = False) -> None:
-        """A glance is one short trial, without the solver. It can only show that there is a legal deal."""
+    def __init__(self, settings: DealSettings, progress: Progress) -> None:
         self._settings, progress = settings, held_at(progress, 0)
-        self._nothing = np.zeros((len(settings.game.regions), len(settings.types)), np.int64)
-        self._layers = lru_cache(maxsize=32)(self._layers_of)
+        self._nothing, self._cases = _no_tokens(settings), partial(_cases, settings, _picks_of(settings))
+        self._layers = lru_cache(maxsize=32)(partial(_layers_of, settings))
+        # By case, the deal to start from where the shuffle finds none. None for a case that has no legal deal.
         self._starts: dict[Case | None, tuple[Case, Numbers] | None] = {}
-        lap = max(_SHORTEST_LAP, _STEPS_A_SPACE * settings.game.spaces)
+        lap = _lap(settings.game.spaces)
         self._paces = self._trial(lap, progress, cases=1)
-        # None if neither the shuffle nor the solver can tell.
-        self.is_possible: bool | None = bool(self._paces) or None
-        if self._paces or is_glance:
+        # None if neither the trial nor the solver can tell. A draw may still find a deal.
+        self.is_possible: bool | None = True
+        if self._paces:
             return
         self.is_possible = solver.is_possible(settings, progress)
         for times in (1, *_LONGER_LAPS):
@@ -80,39 +84,6 @@ class Shuffler:
         if not (start := self._start(None, progress)):
             raise UndecidedError
         return self._from_start(*start, stream, progress)
-
-    def _cases(self, stream: Stream, most: int) -> Iterator[Case]:
-        """At random, each that may have a legal deal as likely as any other."""
-        settings, spread = self._settings, self._settings.profile.spread
-        if spread and groups_needed(settings, spread) > len(settings.game.groups):
-            return
-        for _ in range(most if spread or settings.spare_spaces else 1):
-            counts, waiting = list(settings.counts), list(settings.type_indexes)
-            for _ in range(settings.spare_spaces):
-                counts[waiting.pop(stream.below(len(waiting)))] += 1
-            if not self._picks:
-                yield Case(tuple(counts))
-            elif pick := next(filter(None, (self._picks.propose(stream) for _ in range(_MOST_PROPOSALS))), None):
-                yield Case(tuple(counts), tuple(map(self._picks.names_of, pick)))
-            else:
-                return
-
-    @cached_property
-    def _picks(self) -> Picks | None:
-        spread = self._settings.profile.spread
-        return Picks(self._settings, spread, Budget()) if spread else None
-
-    def _layers_of(self, case: Case) -> list[Layer]:
-        """A rule that bears on the second layer is left to it."""
-        settings, constraints = self._settings, constraints_of(self._settings, case)
-        is_on_top = np.isin(settings.type_indexes, settings.layers[1:])
-        numbers = [int(is_on_top[each.cells % len(settings.types)].any()) for each in constraints]
-        return [
-            Layer(
-                settings, case, types, [each for each, own in zip(constraints, numbers, strict=True) if own == number]
-            )
-            for number, types in enumerate(settings.layers)
-        ]
 
     def _trial(self, lap: int, progress: Progress, cases: int = _TRIAL_CASES) -> list[_Pace]:
         """A pace for each layer, or none if it met no legal deal."""
@@ -150,16 +121,26 @@ class Shuffler:
         return None, cost
 
     def _start(self, case: Case | None, progress: Progress) -> tuple[Case, Numbers] | None:
+        """The same for every seed."""
         if case not in self._starts:
-            self._starts[case] = solver.first_deal(self._settings, progress, case)
+            self._starts[case] = self._find_start(case, progress)
         return self._starts[case]
+
+    def _find_start(self, case: Case | None, progress: Progress) -> tuple[Case, Numbers] | None:
+        settings = self._settings
+        # Many of a stacked profile's picks may have no legal deal, and a repair that fails is slow.
+        if case and not (case.spread and solver.is_possible(settings, progress, case) is False):
+            steps = _STEPS_TO_REPAIR * max(settings.game.spaces**2, _SHORTEST_LAP)
+            if (dealt := _repaired(settings, self._layers(case), min(steps, _LONGEST_REPAIR), progress)) is not None:
+                return case, dealt
+        return solver.first_deal(settings, progress, case)
 
     def _from_start(self, case: Case, start: Numbers, stream: Stream, progress: Progress) -> Drawn:
         """By legal swaps alone, which may not reach every legal deal. Only the top layer moves."""
         arrangement = self._layers(case)[-1].arrangement(start, stream.word(), keeps_places=True)
-        arrangement.run(max(_SHORTEST_LAP, _STEPS_A_SPACE * arrangement.spaces), 0, progress)
+        arrangement.run(_lap(arrangement.spaces), 0, progress)
         if not arrangement.is_legal:
-            raise AssertionError("The solver's deal breaks a rule.")
+            raise AssertionError("The deal to start from breaks a rule.")
         return self._drawn(case, arrangement.dealt(), arrangement.cost)._replace(is_unsure=True)
 
     def _drawn(self, case: Case, dealt: Numbers, cost: int) -> Drawn:
@@ -167,8 +148,63 @@ class Shuffler:
         return Drawn({code: tuple(counts) for code, counts in by_code if any(counts)}, case.spread, steps=cost)
 
 
-class UndecidedError(Exception):
-    """Neither the shuffle nor the solver found a legal deal, and none was proved not to exist."""
+def glance(settings: DealSettings, progress: Progress) -> bool:
+    """Whether a short search, without the solver, comes upon a legal deal. If not, there may still be one."""
+    steps = min(_LAPS_A_GLANCE * _lap(settings.game.spaces), _LONGEST_GLANCE)
+    cases = _cases(settings, _picks_of(settings), Stream("", "trial"), most=1)
+    return any(_repaired(settings, _layers_of(settings, case), steps, progress) is not None for case in cases)
+
+
+def _lap(spaces: int) -> int:
+    return max(_SHORTEST_LAP, _STEPS_A_SPACE * spaces)
+
+
+def _no_tokens(settings: DealSettings) -> Numbers:
+    return np.zeros((len(settings.game.regions), len(settings.types)), np.int64)
+
+
+def _picks_of(settings: DealSettings) -> Picks | None:
+    spread = settings.profile.spread
+    return Picks(settings, spread, Budget()) if spread else None
+
+
+def _cases(settings: DealSettings, picks: Picks | None, stream: Stream, most: int) -> Iterator[Case]:
+    """At random, each that may have a legal deal as likely as any other."""
+    spread = settings.profile.spread
+    if spread and groups_needed(settings, spread) > len(settings.game.groups):
+        return
+    for _ in range(most if spread or settings.spare_spaces else 1):
+        counts, waiting = list(settings.counts), list(settings.type_indexes)
+        for _ in range(settings.spare_spaces):
+            counts[waiting.pop(stream.below(len(waiting)))] += 1
+        if not picks:
+            yield Case(tuple(counts))
+        elif pick := next(filter(None, (picks.propose(stream) for _ in range(_MOST_PROPOSALS))), None):
+            yield Case(tuple(counts), tuple(map(picks.names_of, pick)))
+        else:
+            return
+
+
+def _layers_of(settings: DealSettings, case: Case) -> list[Layer]:
+    """A rule that bears on the second layer is left to it."""
+    constraints, is_on_top = constraints_of(settings, case), np.isin(settings.type_indexes, settings.layers[1:])
+    numbers = [int(is_on_top[each.cells % len(settings.types)].any()) for each in constraints]
+    return [
+        Layer(settings, case, types, [each for each, own in zip(constraints, numbers, strict=True) if own == number])
+        for number, types in enumerate(settings.layers)
+    ]
+
+
+def _repaired(settings: DealSettings, layers: list[Layer], steps: int, progress: Progress) -> Numbers | None:
+    """A legal deal, if so many steps a layer reach one by never breaking the rules further."""
+    dealt, stream = _no_tokens(settings), Stream("", "repair")
+    for layer in layers:
+        arrangement = layer.arrangement(dealt, stream.word())
+        arrangement.repair(steps, progress)
+        if not arrangement.is_legal:
+            return None
+        dealt = arrangement.dealt()
+    return dealt
 
 
 def _find_pace(arrangement: Arrangement, lap: int, weight_ratio: float, progress: Progress) -> _Pace | None:

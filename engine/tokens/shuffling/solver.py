@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -15,15 +16,15 @@ from engine.tokens.settings import DealSettings
 from engine.tokens.shuffling.constraints import NO_LIMIT, Case, Numbers, Sums, constraints_of
 from engine.tokens.shuffling.integer_program import Answer, IntegerProgram
 
-# Regions times types.
-_MOST_QUICK_CELLS = 1000
+# Regions times types, where tokens are kept apart. Past the second, HiGHS can work for minutes before its first node.
+_MOST_QUICK_CELLS, _MOST_CELLS = 1000, 2000
 # A count's change is compared with the others' in so many parts of what was asked for.
 _PARTS = 1000
 
 
 def is_possible(settings: DealSettings, progress: Progress, case: Case | None = None, effort: float = 1) -> bool | None:
     """Whether this case has a legal deal, or with none whether any has. None if the search gave up."""
-    if is_slow(settings) and is_ruled_out(settings, progress):
+    if is_slow(settings) and is_ruled_out(settings, progress, case):
         return False
     answers = set()
     for each in _cases(settings, case):
@@ -36,12 +37,17 @@ def is_possible(settings: DealSettings, progress: Progress, case: Case | None = 
 
 def is_slow(settings: DealSettings) -> bool:
     """Whether the program has to be large, since tokens are kept apart on a large board."""
-    return _has_apart(settings) and len(settings.game.regions) * len(settings.types) > _MOST_QUICK_CELLS
+    return _cells_apart(settings) > _MOST_QUICK_CELLS
 
 
-def is_ruled_out(settings: DealSettings, progress: Progress) -> bool:
+def _cells_apart(settings: DealSettings) -> int:
+    return len(settings.game.regions) * len(settings.types) if _has_apart(settings) else 0
+
+
+def is_ruled_out(settings: DealSettings, progress: Progress, case: Case | None = None) -> bool:
     """A look that is quick on any board. It misses some requests whose tokens cannot be kept apart."""
-    return all(_joined_model(settings, case).program.solve(progress).is_possible is False for case in _cases(settings))
+    programs = (_joined_model(settings, each).program for each in _cases(settings, case))
+    return all(program.solve(progress).is_possible is False for program in programs)
 
 
 def closest_counts(
@@ -68,7 +74,10 @@ def closest_counts(
 
 
 def first_deal(settings: DealSettings, progress: Progress, case: Case | None = None) -> tuple[Case, Numbers] | None:
-    """A legal deal, as counts by region and type. It is the same with every version of the solver."""
+    """A legal deal, as counts by region and type, or None if there is none.
+
+    Every version of the solver gives the same deal, or else raises UndecidedError.
+    """
     is_joined = not _has_apart(settings)
     for each in _cases(settings, case):
         model = _joined_model(settings, each) if is_joined else _Model(settings, each)
@@ -100,13 +109,20 @@ def _joined_model(
     settings: DealSettings, case: Case | None, limits: tuple[ArrayLike, ArrayLike] | None = None
 ) -> "_Model":
     """A far smaller program, and as good but for Apart, which it knows only as a most for the board and each group."""
-    model, game = _Model(_with_alike_regions_joined(settings), case, limits), settings.game
-    for group in (None, *game.groups) if _has_apart(settings) else ():
-        most = _most_apart(game, game.regions if group is None else game.regions_of(group))
+    model = _Model(_with_alike_regions_joined(settings), case, limits)
+    for group, most in _most_apart_by_group(settings.game).items() if _has_apart(settings) else ():
         cells = model.cells[[group is None or group in region.groups for region in model.game.regions]]
         for types in _apart_sets(settings):
             model.program.add_entries(model.program.add_rows(1, 0, most), cells[:, types])
     return model
+
+
+@lru_cache(maxsize=1)
+def _most_apart_by_group(game: Game) -> dict[str | None, int]:
+    """Under None, for the whole board. One refusal asks for this many times."""
+    return {None: _most_apart(game, game.regions)} | {
+        group: _most_apart(game, game.regions_of(group)) for group in game.groups
+    }
 
 
 def _most_apart(game: Game, regions: Sequence[Region]) -> int:
@@ -181,7 +197,7 @@ class _Model:
     ) -> None:
         """`limits` are the least and the most of each type, in place of the counts that were asked for."""
         self._settings, self.game, self._spread = settings, settings.game, case.spread if case else ()
-        self.program = program = IntegerProgram()
+        self.program = program = IntegerProgram(may_search=_cells_apart(settings) <= _MOST_CELLS)
         counts, spare = (case.counts, 0) if case else (settings.counts, settings.spare_spaces)
         least, most = limits or (counts, np.add(counts, min(spare, 1)))
         self.counts = program.add_unknowns(least, most)

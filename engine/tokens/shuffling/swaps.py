@@ -24,6 +24,7 @@ _LOW_HALF = cython.declare(cython.ulonglong, 0xFFFFFFFF)
 
 # What one token past a limit costs. One past a difference costs 1 for each sum that it is too far from.
 _TOKEN_COST = cython.declare(cython.longlong, 4)
+_TRIES_A_REPAIR = cython.declare(cython.longlong, 30)
 
 
 class Limits(NamedTuple):
@@ -121,21 +122,49 @@ class Swapper:
         self.powers = powers
         legal: cython.longlong = 0
         _step: cython.longlong
+        word: cython.ulonglong
         with cython.nogil:
             for _step in range(steps if self.tokens else 0):
-                self._try_swap()
+                word = self._word()
+                # Any token with any space. The way back is picked as often, so each deal keeps its chance.
+                self._try_swap(self._below(word >> 32, self.tokens), self._below(word & _LOW_HALF, self.spaces))
                 legal += self.broken == 0
         return legal if self.tokens or self.broken else steps
+
+    def repair(self, powers: memoryview) -> int:
+        """Tries a swap for each token, and many for one that breaks a limit. Returns how many it tried.
+
+        That finds a legal deal far sooner than `run` on a large board, but not with its right chance.
+        """
+        self.powers = powers
+        tried: cython.longlong = 0
+        token: cython.longlong
+        _try: cython.longlong
+        with cython.nogil:
+            for token in range(self.tokens):
+                for _try in range(_TRIES_A_REPAIR):
+                    self._try_swap(token, self._below(self._word() >> 32, self.spaces))
+                    tried += 1
+                    if not self._is_crowded(self.places[token] + self.kinds[token]):
+                        break
+        return tried
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _try_swap(self) -> cython.void:
-        """Any token with any space. The way back is picked as often, so each deal keeps its chance."""
-        word: cython.ulonglong = self._word()
-        first: cython.longlong = self._below(word >> 32, self.tokens)
-        second: cython.longlong = self._below(word & _LOW_HALF, self.spaces)
+    def _is_crowded(self, cell: cython.longlong) -> cython.bint:
+        entry: cython.longlong
+        for entry in range(self.starts[cell], self.starts[cell + 1]):
+            if self.totals[self.sums[entry]] > self.most[self.sums[entry]]:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _try_swap(self, first: cython.longlong, second: cython.longlong) -> cython.void:
         kind: cython.longlong = self.kinds[first]
         other_kind: cython.longlong = self.kinds[second]
         here: cython.longlong = self.places[first]
@@ -176,19 +205,37 @@ class Swapper:
     @cython.exceptval(check=False)
     def _add(self, cell: cython.longlong, tokens: cython.longlong) -> cython.void:
         entry: cython.longlong
-        other: cython.longlong
         worse: cython.longlong = 0
         for entry in range(self.starts[cell], self.starts[cell + 1]):
             index: cython.longlong = self.sums[entry]
             old: cython.longlong = self.totals[index]
             new: cython.longlong = old + tokens * self.factors[entry]
             worse += self._past_limits(index, new) - self._past_limits(index, old)
-            for other in range(self.firsts[index], self.ends[index]):
-                if other != index:
-                    worse += self._too_far(index, new - self.totals[other])
-                    worse -= self._too_far(index, old - self.totals[other])
+            if self.ends[index]:
+                worse += self._further_apart(index, old, new)
             self.totals[index] = new
         self.broken += worse
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _further_apart(self, index: cython.longlong, old: cython.longlong, new: cython.longlong) -> cython.longlong:
+        """How much more a sum breaks its difference from the others, once it goes from `old` to `new`."""
+        other: cython.longlong
+        worse: cython.longlong = 0
+        if self.units[index] == 1 and (new == old + 1 or new == old - 1):
+            # The usual case is three times as quick: each sum that is out of reach counts 1, for or against.
+            lowest: cython.longlong = max(old, new) - self.differences[index]
+            highest: cython.longlong = min(old, new) + self.differences[index]
+            for other in range(self.firsts[index], self.ends[index]):
+                worse += (self.totals[other] < lowest) - (self.totals[other] > highest)
+            worse -= (old < lowest) - (old > highest)  # The sum itself was among them.
+            return worse * (new - old)
+        for other in range(self.firsts[index], self.ends[index]):
+            if other != index:
+                worse += self._too_far(index, new - self.totals[other]) - self._too_far(index, old - self.totals[other])
+        return worse
 
     @cython.cfunc
     @cython.inline

@@ -19,7 +19,7 @@ from engine import (
 )
 from engine.progress import no_progress
 from engine.seeds import Stream
-from engine.tokens.advice import ImpossibleRequestError
+from engine.tokens.advice import ImpossibleRequestError, UndecidedRequestError
 from engine.tokens.deal import UNSURE
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.shuffling import shuffler
@@ -154,8 +154,30 @@ def test_fully_random_balances_nothing_on_a_large_board():
     assert min(totals["Large"]) - max(totals["Small"]) > 50
 
 
-def test_a_deal_that_the_shuffle_cannot_find_starts_from_the_solvers_and_says_so(monkeypatch):
+@needs_speed
+@pytest.mark.slow
+def test_four_players_are_kept_apart_on_a_board_that_is_too_large_for_the_solver():
+    game = hexes([(q, r) for q in range(24) for r in range(22)], ())
+    settings = TokenSettings(RANDOM, board=game, players=4, rules=[Apart()])
+    assert keeps_all(settings, deal_tokens(settings, "1").tokens)
+
+
+def test_a_request_that_nothing_can_settle_is_refused_as_undecided(monkeypatch):
+    monkeypatch.setattr("engine.tokens.shuffling.solver._MOST_CELLS", 0)
+    odd_ring = small(types_of(1), Apart(), profile=RANDOM, groups="XXXYYYZZZ", players=2)
+    monkeypatch.setattr("engine.tokens.shuffling.shuffler._LONGEST_LAP", 0)
+    with pytest.raises(UndecidedRequestError, match="One may exist"):
+        deal_tokens(odd_ring)
+
+
+@pytest.mark.parametrize("start", ["repaired", "the solver's"])
+def test_a_deal_that_the_shuffle_cannot_find_has_a_fixed_start_and_says_so(start, monkeypatch):
+    monkeypatch.setattr("engine.tokens.deal._last_dealer", {})
     monkeypatch.setattr(shuffler.Shuffler, "_trial", lambda *_, **_options: [])
+    if start == "repaired":
+        monkeypatch.delattr(shuffler.solver, "first_deal")
+    else:
+        monkeypatch.setattr(shuffler, "_repaired", lambda *_: None)
     settings = small(types_of(2, 2), Apart(), groups="XXXXYYYY")
     dealt = deals(settings, 8)
     assert {each.notes for each in dealt} == {(UNSURE,)}

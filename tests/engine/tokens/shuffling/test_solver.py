@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -7,9 +8,11 @@ from engine import TokenSettings, load_profile
 from engine.progress import no_progress
 from engine.tokens.games.rules import Apart, TokenRange
 from engine.tokens.settings import DealSettings
+from engine.tokens.shuffling.integer_program import Answer, IntegerProgram, UndecidedError
 from engine.tokens.shuffling.solver import first_deal, is_possible
 from tests.engine.tokens.brute_force import is_legal, stays_in
 from tests.engine.tokens.ruled_requests import DISCS, keeps_the_rules, legal_deals, ruled_request
+from tests.engine.tokens.shuffling.boards import HEXAGON, hexes, types_of
 from tests.engine.tokens.small_games import game_of
 from tests.support import rounds
 
@@ -68,6 +71,28 @@ def test_a_large_board_of_alike_regions_gets_a_first_deal_that_keeps_each_ones_r
     assert case.counts == tuple(counts.sum(axis=0)) == settings.counts
     assert counts[:, 1:3].sum(axis=1).tolist() == counts[:, 3:].sum(axis=1).tolist()
     assert keeps_the_rules(settings, by_code(settings, counts))
+
+
+def test_a_solver_that_leaves_questions_open_gives_the_same_first_deal_or_none(monkeypatch):
+    game = hexes(HEXAGON, types_of(4, 4, 4, 3, 3, 1))
+    settings, search = TokenSettings(load_profile(), board=game, rules=[Apart()]), IntegerProgram._search
+    usual, found, random = first_deal(settings, no_progress)[1].tolist(), [], Random(1)
+
+    def weaker(*arguments):
+        return Answer(None, is_final=False) if random.random() < 0.3 else search(*arguments)
+
+    monkeypatch.setattr(IntegerProgram, "_search", weaker)
+    for _ in range(tries := 8):
+        with suppress(UndecidedError):
+            found.append(first_deal(settings, no_progress)[1].tolist())
+    assert 0 < len(found) < tries
+    assert found == [usual] * len(found)
+
+
+def test_a_program_that_could_take_minutes_is_not_searched():
+    game = hexes([(q, r) for q in range(30) for r in range(30)], ())
+    three, two = (TokenSettings(load_profile(), board=game, players=each, rules=[Apart()]) for each in (3, 2))
+    assert (is_possible(three, no_progress), is_possible(two, no_progress)) == (None, False)
 
 
 def test_a_search_can_be_cancelled():
