@@ -11,7 +11,7 @@ import numpy as np
 from engine.text.numbers import is_whole, store_plain_numbers
 from engine.text.phrases import listed
 from engine.tokens.games.board_csv import usa_game
-from engine.tokens.games.game import Game, Region
+from engine.tokens.games.game import MAX_SPACES, Game, Region
 from engine.tokens.games.rules import ALL_TYPES, Apart, Rule, TokenRange, is_plain_range
 from engine.tokens.games.token_types import (
     MANSIONS,
@@ -26,7 +26,7 @@ from engine.tokens.games.token_types import (
     player_types,
 )
 from engine.tokens.games.us_states import is_usa
-from engine.tokens.profiles.profile import EACH, Profile, Weights
+from engine.tokens.profiles.profile import EACH, NO_BALANCE, Profile, Weights
 
 USUAL_LIMITS = ("FL", "TX", "CA")
 
@@ -157,7 +157,12 @@ class DealSettings:
 
     @property
     def group_difference(self) -> int:
-        return self.profile.acceptable_group_difference if self.difference is None else self.difference
+        return self.profile.difference_for(self.game, self.players) if self.difference is None else self.difference
+
+    @property
+    def widest_gap(self) -> int:
+        """Between two groups' totals in a legal deal. With no balance, that can be more than any stated difference."""
+        return MAX_SPACES if self.group_difference == NO_BALANCE else self.group_difference
 
     @property
     def standing_ranges(self) -> tuple[TokenRange, ...]:

@@ -59,7 +59,7 @@ class DealCount:
         A deal belongs to the span that starts at its lowest group total, or else to the last.
         """
         settings, game = self.settings, self.settings.game
-        wanted, difference = self._wanted[measure], settings.group_difference
+        wanted, difference = self._wanted[measure], settings.widest_gap
         rooms = [room[measure] for room in self._board.rooms] or [0]
         deepest_overlap = max(len(area.groups) for area in self.areas)
         separate_clusters = len(linked_clusters(area.groups for area in self.areas)) or 1

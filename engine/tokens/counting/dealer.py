@@ -54,7 +54,7 @@ class Dealer:
         self._last_starts = [max(count.spans(measure), default=(0, 0))[0] for measure in range(len(count.measures))]
         self._roots: list[tuple[Window | None, Node]] = []
         self._running_totals: list[float] = []
-        if settings.group_difference <= _TIGHT or not self._can_do_without_windows():
+        if settings.widest_gap <= _TIGHT or not self._can_do_without_windows():
             self._roots = list(count.roots(count.windows(), _BUILT).items())
             self._running_totals = []
         self._forced: list[tuple[str, TypeIndexes]] | None = None
@@ -85,7 +85,7 @@ class Dealer:
         if not (root := count.deals(None)).support:
             return True
         self._roots = [(None, root)]
-        if all(asked(settings, indexes) <= settings.group_difference for indexes in count.measures):
+        if all(asked(settings, indexes) <= settings.widest_gap for indexes in count.measures):
             return True
         self._weigh(portion(count.budget.progress, 0, _TRIED))
         count.budget.fraction = _TRIED
@@ -111,7 +111,7 @@ class Dealer:
             for group in self._area_groups[node]:
                 group_keys[group] += key
         for measure, totals in enumerate(zip(*map(count.solver.measured, group_keys.values()), strict=True)):
-            if max(totals) - min(totals) > count.settings.group_difference:
+            if max(totals) - min(totals) > count.settings.widest_gap:
                 return None
             own_start = min(min(totals), self._last_starts[measure])
             if window and window[measure][0] != own_start:

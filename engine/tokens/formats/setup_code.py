@@ -102,7 +102,7 @@ def _has_usa_types(game: Game) -> bool:
 def _profile_print(profile: Profile, settings: DealSettings) -> int:
     weights = _weights(profile, settings.game, settings.types)
     spread = profile.spread and [profile.spread.groups, profile.spread.is_shared]
-    return fingerprint([profile.acceptable_group_difference, profile.balance, weights, spread], 21)
+    return fingerprint([profile.difference_for(settings.game, settings.players), profile.balance, weights, spread], 21)
 
 
 def _weights(profile: Profile, game: Game, types: Sequence[TokenType]) -> list[list[float]]:

@@ -24,11 +24,17 @@ from engine.tokens.profiles.builder import ProfileBuilder, checked_text
 from engine.tokens.profiles.json_form import read_json
 from engine.tokens.profiles.md_form import read_md
 from engine.tokens.profiles.md_writer import profile_to_md
-from engine.tokens.profiles.profile import MAX_DESCRIPTION_LENGTH, MAX_DIFFERENCE, MAX_NAME_LENGTH, Profile
+from engine.tokens.profiles.profile import (
+    FULLY_RANDOM,
+    MAX_DESCRIPTION_LENGTH,
+    MAX_DIFFERENCE,
+    MAX_NAME_LENGTH,
+    Profile,
+)
 from engine.tokens.profiles.sheet import read_sheet
 from engine.tokens.profiles.sheet_form import Choice, read_weights, read_weights_table
 
-DEFAULT_PROFILE = "Fully Random"
+DEFAULT_PROFILE = FULLY_RANDOM.name
 MAX_FILE_BYTES = 128 * KB
 PROFILE_SUFFIXES = (".md", ".json")
 # These are imported as .md on request. In the profile folder they could be boards, and are left alone.

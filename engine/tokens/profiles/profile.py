@@ -19,9 +19,9 @@ COMBINED = "combined"
 MIN_WEIGHT = 0.000001
 MAX_WEIGHT = 1_000_000
 DEFAULT_DIFFERENCE = 10
-MAX_DIFFERENCE = 999
-# Fully Random's difference means "no balance", but a board with more spaces than this would feel it.
-_NEVER_BINDS, _LARGE_BOARD = 50, 400
+# The largest difference means that the groups are not balanced at all.
+NO_BALANCE = MAX_DIFFERENCE = 999
+_MOST_SPACES_IN_VERSION_2 = 400
 MAX_NAME_LENGTH = 80
 MAX_DESCRIPTION_LENGTH = 2000
 
@@ -89,6 +89,15 @@ class Profile:
         """All that decides a deal."""
         return self.acceptable_group_difference, self.balance, self.weights, self.spread
 
+    def difference_for(self, game: Game, players: int) -> int:
+        """Fully Random is meant to balance nothing, but its file gives a difference that a large game would reach.
+
+        That difference still holds for the requests that 2.0.0 could deal, so that their seeds keep their deals.
+        """
+        is_fully_random = (self.name, self.rules) == (FULLY_RANDOM.name, FULLY_RANDOM.rules)
+        is_new = players or game.spaces > _MOST_SPACES_IN_VERSION_2
+        return NO_BALANCE if is_fully_random and is_new else self.acceptable_group_difference
+
     def weights_of(self, token: Noun) -> Weights:
         return next((each for name, each in self.weights.items() if is_name_of(token, name)), self.weights_of_all)
 
@@ -133,12 +142,14 @@ class Profile:
         """Off the USA, weights that are meant for US states go to no region."""
         if not self.names_us_states or is_usa(game.regions):
             return self
-        if self.acceptable_group_difference == _NEVER_BINDS and game.spaces > _LARGE_BOARD:
-            return replace(self, acceptable_group_difference=MAX_DIFFERENCE).for_game(game)
         if not self.codes:  # Any weight that it is given from here on is for this game's own regions.
             return replace(self, names_us_states=False)
         moved = self.renamed({code: state_key(code) for code in game.by_code})
         return replace(moved, notes=(*self.notes, NOT_THE_USA), names_us_states=False)
+
+
+# As profiles/fully_random.md gives it.
+FULLY_RANDOM = Profile("Fully Random", acceptable_group_difference=50)
 
 
 def is_name_of(noun: Noun, spelling: str) -> bool:

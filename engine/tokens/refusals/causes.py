@@ -9,7 +9,7 @@ from engine.tokens.counting.room import TypeIndexes, asked, can_be_filled, each_
 from engine.tokens.games.game import Region
 from engine.tokens.games.rules import ALL_TYPES
 from engine.tokens.games.token_types import Noun, capitalised
-from engine.tokens.profiles.profile import COMBINED, MAX_DIFFERENCE, Spread
+from engine.tokens.profiles.profile import COMBINED, NO_BALANCE, Spread
 from engine.tokens.refusals.checker import Checker
 from engine.tokens.restrictions import Restriction, merged, with_only
 from engine.tokens.settings import DealSettings
@@ -36,7 +36,7 @@ def cause_in_rules(settings: DealSettings, in_the_way: Sequence[Restriction], ch
     reason = _overfull_region(only) or _lack_of_tokens(only) or _lack_of_room(only)
     if not reason and (spread := settings.profile.spread):
         reason = _stacking_rule(settings, spread)
-    elif not reason and checker.has_deal(replace(only, difference=MAX_DIFFERENCE)):
+    elif not reason and checker.has_deal(replace(only, difference=NO_BALANCE)):
         reason = f"With {request}, {_balance_rule(settings)}"
     elif not reason and only.rules:
         reason = (
@@ -56,14 +56,12 @@ def cause_in_profile(settings: DealSettings, checker: Checker) -> str:
     if spread:
         request = request_in_words(settings)
         return f"{_stacking_rule(settings, spread)} No choice of {groups.plural} has room for {request}."
-    if len(settings.layers) > 1 and checker.has_no_deal(replace(settings, difference=MAX_DIFFERENCE)):
+    if len(settings.layers) > 1 and checker.has_no_deal(replace(settings, difference=NO_BALANCE)):
         shrunk = _what_shrinks(settings, settings.game.regions, settings.layers[1])
         return f"The second layer does not fit on the first{shrunk}."
     if settings.players:
         return f"{_lack_of_balance_among_players(settings)}. {capitalised(_balance_rule(settings))}"
-    if (settings.limits or settings.profile.codes) and checker.has_no_deal(
-        replace(settings, difference=MAX_DIFFERENCE)
-    ):
+    if (settings.limits or settings.profile.codes) and checker.has_no_deal(replace(settings, difference=NO_BALANCE)):
         return f"The spaces that the limits and the weights of 0 leave do not fit {request_in_words(settings)}."
     return f"{_lack_of_balance(settings, checker)}. {capitalised(_balance_rule(settings))}"
 

@@ -7,11 +7,11 @@ from itertools import islice
 from math import ceil
 
 from engine.text.phrases import counted, listed
-from engine.tokens.games.rules import Apart, EvenValues, InProportion, Rule, TokenRange
+from engine.tokens.games.rules import MAX_VALUE_DIFFERENCE, Apart, EvenValues, InProportion, Rule, TokenRange
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MIN_PLAYERS
 from engine.tokens.problems import find_problems
 from engine.tokens.profiles.library import DEFAULT_PROFILE, load_profile
-from engine.tokens.profiles.profile import MAX_DIFFERENCE
+from engine.tokens.profiles.profile import MAX_DIFFERENCE, NO_BALANCE
 from engine.tokens.refusals.causes import MOST_LISTED_TYPES, restrictions_in_words
 from engine.tokens.refusals.checker import Checker, Counts
 from engine.tokens.refusals.halving import first_that_works, most_that_work
@@ -88,7 +88,7 @@ def _looser_versions(rule: Rule, settings: DealSettings) -> Iterator[Sequence[Ru
         case InProportion():
             yield [InProportion(slack) for slack in range(rule.slack + 1, min(max(settings.counts), MAX_TOKENS) + 1)]
         case EvenValues():
-            yield [EvenValues(difference) for difference in range(rule.difference + 1, MAX_DIFFERENCE + 1)]
+            yield [EvenValues(difference) for difference in range(rule.difference + 1, MAX_VALUE_DIFFERENCE + 1)]
         case TokenRange():
             game = settings.game
             regions = game.regions_of(rule.region) if rule.is_group else [game.by_code[rule.region]]
@@ -162,14 +162,14 @@ def _plain_profile(settings: DealSettings) -> Fix:
 
 def _several_changes(settings: DealSettings, checker: Checker) -> Iterator[Fix]:
     """For when no one change is enough: the fewest rules lifted, then the fewest limits, then the least difference."""
-    loosest = replace(settings, limits=frozenset(), difference=MAX_DIFFERENCE)
+    loosest = replace(settings, limits=frozenset(), difference=NO_BALANCE)
     if not checker.has_deal(with_only(loosest, [])):
         return
     steps = list(_fewest_lifted(settings, loosest, checker))
     settings = steps[-1].settings if steps else settings
 
     def works(limits: list[str]) -> bool:
-        return checker.has_deal(replace(settings, limits=frozenset(limits), difference=MAX_DIFFERENCE))
+        return checker.has_deal(replace(settings, limits=frozenset(limits), difference=NO_BALANCE))
 
     if going := sorted(settings.limits.difference(most_that_work(sorted(settings.limits), works))):
         steps.append(_unlimited(settings, going))

@@ -106,8 +106,8 @@ class _Builder:
             return
         is_combined = settings.profile.balance == COMBINED
         for types in settings.layers if is_combined else [(index,) for index in self._dealt]:
-            if sum(counts[index] for index in types) > settings.group_difference and self._groups.size > 1:
-                yield self._sums(self._groups, types, difference=settings.group_difference)
+            if sum(counts[index] for index in types) > settings.widest_gap and self._groups.size > 1:
+                yield self._sums(self._groups, types, difference=settings.widest_gap)
 
     def of_rule(self, rule: Rule) -> Iterator[Sums]:
         settings, groups = self._settings, self._groups

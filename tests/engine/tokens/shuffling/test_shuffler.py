@@ -21,6 +21,7 @@ from engine.progress import no_progress
 from engine.seeds import Stream
 from engine.tokens.advice import ImpossibleRequestError, UndecidedRequestError
 from engine.tokens.deal import UNSURE
+from engine.tokens.formats.setup_code import read_setup_code, setup_code
 from engine.tokens.profiles.profile import Profile, Spread, Weights
 from engine.tokens.shuffling import shuffler
 from tests.compiled import compiled_module
@@ -152,6 +153,25 @@ def test_fully_random_balances_nothing_on_a_large_board():
     game = hexes(cells, types_of(*[150] * 6), lambda cell: "Small" if cell[0] < 4 else "Large")
     totals = deal_tokens(TokenSettings(RANDOM, board=game), "1").group_totals()
     assert min(totals["Large"]) - max(totals["Small"]) > 50
+
+
+@pytest.mark.parametrize(
+    ("spaces", "options", "difference"),
+    [(400, {}, 50), (401, {}, 999), (400, {"players": 2}, 999), (401, {"difference": 50}, 50)],
+)
+def test_fully_randoms_difference_holds_only_where_version_2_had_it(spaces, options, difference):
+    game = board("XY", [], types_of(1), (spaces - 1, 1))
+    assert TokenSettings(load_profile("Fully Random", game), board=game, **options).group_difference == difference
+    assert TokenSettings(replace(RANDOM, name="Mine"), board=game, **options).group_difference == 50
+
+
+@needs_speed
+def test_no_balance_allows_a_gap_of_more_than_the_largest_difference():
+    game = board("XY", [], types_of(1), (1999, 1))
+    settings = TokenSettings(RANDOM, board=game, players=2, rules=[TokenRange("Y", 0, 0, "Red")])
+    dealt = deal_tokens(settings, "1")
+    assert dealt.group_totals() == {"X": [1000, 999], "Y": [0, 1]}
+    assert read_setup_code(setup_code(dealt), [replace(RANDOM, name="Mine"), RANDOM], game) == (settings, "1")
 
 
 @needs_speed
