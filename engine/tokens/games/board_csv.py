@@ -67,9 +67,11 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
         raise FileError(source, message, line)
     has_codes = any(cells.get("code") for cells in table.rows.values())
     notes = [*table.notes, *reader.notes, *_state_notes(regions, has_codes), *_near_twins(regions)]
+    words = Words() if is_usa(regions) else _words_of(table.titles)
     if ungrouped:
-        notes.append(f"With an empty cell, {listed(ungrouped)} {'are' if ungrouped[1:] else 'is'} in no storm.")
-    neighbours = NeighbourReader(regions, Words.region, reader.left_out)
+        verb = "are" if ungrouped[1:] else "is"
+        notes.append(f"With an empty cell, {listed(ungrouped)} {verb} in no {words.group.one}.")
+    neighbours = NeighbourReader(regions, words.region, reader.left_out)
     for region in regions:
         neighbours.read(region, table.rows[reader.rows[region.code] + 1].get(NEIGHBOURS, ""))
     # Only notes, since a table may name neighbours beyond the board, such as Canada.
@@ -77,7 +79,6 @@ def parse_board(text: str, source: str, columns: Columns | None = None) -> Game:
     pairs = neighbours.pairs()
     in_rows = sorted((region.code for region in regions), key=reader.rows.__getitem__) if pairs else []
     look = GameLook(region_colours=reader.own_colours(), top_left=tuple(in_rows[: ceil(len(in_rows) / 5)]))
-    words = Words() if is_usa(regions) else _words_of(table.titles)
     game = Game(regions, source, tuple(dict.fromkeys(notes)), words=words, look=look, neighbour_pairs=pairs)
     if mistake := next(size_mistakes(game), None):
         raise FileError(source, mistake.message)

@@ -185,12 +185,13 @@ class ColumnFinder:
     def _guess(self) -> None:
         cells, places = self._cells, self.columns.places
         if "name" not in places:
-            names = [place for place in self._texts() if not repeats(cells[place])]
+            texts = [place for place in self._texts() if not titles_neighbours(self._title(place))]
+            names = [place for place in texts if not repeats(cells[place])]
             names = [place for place in names if place not in self._hinted(names, "groups")]
             codes = [place for place in names if are_codes(cells[place]) and max(map(len, cells[place])) <= 4]
             if "code" not in places and len(codes) == 1 < len(names):
                 places["code"] = names.pop(names.index(codes[0]))
-            hinted = self._hinted(names, "name") or self._hinted(self._texts(), "name")
+            hinted = self._hinted(names, "name") or self._hinted(texts, "name")
             self._take_one("name", hinted or names)
         if "spaces" not in places:
             figures = [place for place in self._spare() if are_figures(cells[place])]

@@ -162,7 +162,7 @@ def test_a_games_own_table_may_leave_a_group_empty(title):
     text = f"Name,{title}\nMill Lane,Brown\nTannery,Brown\nStation,\nPark Row,Blue\nHigh Street,Blue\n"
     board = parse_board(text, "b.csv")
     assert {region.name: region.groups for region in board.regions if len(region.groups) != 1} == {"Station": ()}
-    assert "With an empty cell, “Station” is in no storm." in board.notes
+    assert f"With an empty cell, “Station” is in no {board.words.group.one}." in board.notes
 
 
 def test_a_code_that_only_happens_to_be_a_states_gets_no_note():

@@ -56,6 +56,20 @@ def test_a_column_of_borders_holds_neighbours_only_if_it_names_regions(cells, gr
     assert (game.groups, len(game.neighbour_pairs)) == (groups, pairs)
 
 
+@pytest.mark.parametrize("start", ["Continent,Neighbours\n", "Territory,Continent,Neighbours\n,"])
+def test_the_neighbours_never_stand_in_for_missing_names(start):
+    rows = ["North,Ash", "North,Birch", "South,Elm", "South,Fir"]
+    with pytest.raises(GroundplanError, match="No column seems to hold the names"):
+        parse_board(start + ("\n," if start.endswith(",") else "\n").join(rows), "board.csv")
+
+
+def test_notes_use_the_tables_own_words():
+    text = "Territory,Continent,Neighbours\nAsh,North,Oz\nBirch,North,Ash\nElm,South,\nFir,South,\nYew,,"
+    notes = " ".join(parse_board(text, "board.csv").notes)
+    assert "“Yew” is in no continent" in notes
+    assert "no territory is called that" in notes
+
+
 def test_titles_alone_are_no_region():
     with pytest.raises(GroundplanError, match="Add a row for each"):
         parse_board("Territory,Continent,Borders", "b.csv")
