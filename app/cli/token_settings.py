@@ -14,7 +14,7 @@ from engine.text.numbers import parse_whole
 from engine.text.phrases import counted, did_you_mean, listed, quoted
 from engine.tokens.advice import ImpossibleRequestError
 from engine.tokens.games.board_csv import usa_game
-from engine.tokens.games.game import Game
+from engine.tokens.games.game import Game, spaces_in
 from engine.tokens.games.library import load_board
 from engine.tokens.games.naming import lookup_key
 from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, Rule, TokenRange
@@ -210,8 +210,10 @@ def _find_group(spelling: str, game: Game) -> str | None:
 
 def _note_idle_ranges(ranges: Sequence[TokenRange], game: Game) -> None:
     for each in ranges:
-        regions = game.regions_of(each.region) if each.is_group else [game.by_code[each.region]]
-        name, spaces = each.region if each.is_group else regions[0].name, sum(region.spaces for region in regions)
+        name, spaces = (
+            each.region if each.is_group else game.by_code[each.region].name,
+            spaces_in(game.regions_in(each)),
+        )
         if not each.least and each.most >= spaces:
             note_idle("--range", f"from 0 to {each.most} on {name}, which has {counted(spaces, 'space')}")
 

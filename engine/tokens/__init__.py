@@ -1,1 +1,1 @@
-"""Games and their profiles, the exact draw of a deal, and its odds."""
+"""Games and their profiles, a deal by the count or the shuffle, and its odds."""

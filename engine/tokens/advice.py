@@ -1,4 +1,4 @@
-"""Why a request is refused, and the nearest requests that are not."""
+"""The errors that refuse a request, each put together from a cause and its fixes."""
 
 from collections.abc import Sequence
 

@@ -53,7 +53,7 @@ class Bins:
         game, self._together = settings.game, list(settings.layers[0])
         places = [*map(Place, game.by_code), *(Place(group, is_group=True) for group in game.groups)]
         self.rows = {place: row for row, place in enumerate(places)}
-        self._region_rows = {code: row for row, code in enumerate(game.by_code)}
+        self._region_rows = game.places
         members = [[group in region.groups for region in game.regions] for group in game.groups]
         self._members = np.array(members, np.int64).reshape(len(game.groups), len(game.regions))
         spaces = np.array([region.spaces for region in game.regions])

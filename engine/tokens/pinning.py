@@ -13,7 +13,7 @@ from engine.tokens.refusals.halving import most_that_work
 from engine.tokens.restrictions import kept_ranges, without_ranges
 from engine.tokens.settings import DealSettings
 
-# For the questions of `unlike`, in the checker's units.
+# What `unlike` may spend on finding out which vetoes leave a legal deal: about so many easy questions.
 _ALLOWANCE = 2000
 
 
@@ -45,7 +45,7 @@ def pin_region(settings: DealSettings, dealt: Deal, code: str) -> DealSettings:
 
 
 def redeal_type(settings: DealSettings, dealt: Deal, type_index: int) -> DealSettings:
-    """Keep every other type where the deal has it. If this one was kept, it is set free, but for pins.
+    """Keep every other type where the deal has it. If this one was being kept, only pins still hold it.
 
     The second layer is dealt again with any type that it lies on, which could not move otherwise.
     """

@@ -8,12 +8,7 @@ from engine.text.phrases import counted, listed, quoted
 from engine.tokens.games.naming import type_name_fault
 from engine.tokens.games.rule_checks import fault_of_rule, unknown_type
 from engine.tokens.games.rules import Rule
-from engine.tokens.games.token_types import (
-    MAX_TOKENS,
-    MAX_TYPES,
-    MAX_VALUE,
-    MIN_PLAYERS,
-)
+from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MAX_VALUE, MIN_PLAYERS
 from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.tokens.settings import DealSettings
 

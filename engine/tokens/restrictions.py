@@ -74,7 +74,7 @@ def describe_ranges(settings: DealSettings) -> str:
 
 
 def merged(settings: DealSettings, singles: Iterable[Restriction]) -> list[Restriction]:
-    """With the pins as one group, and the vetoes of each type as one."""
+    """With all the pins as one restriction, and the vetoes of each type as one."""
     pinned: list[TokenRange] = []
     vetoes: dict[Noun, list[TokenRange]] = {}
     others = []

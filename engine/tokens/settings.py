@@ -40,6 +40,10 @@ class Bounds(NamedTuple):
     by_type: tuple[Span, ...]
     in_all: Span
 
+    def room(self, type_indexes: Iterable[int]) -> int:
+        """The most tokens of these types that it allows."""
+        return min(self.in_all[1], sum(self.by_type[index][1] for index in type_indexes))
+
 
 @dataclass(frozen=True)
 class DealSettings:
@@ -214,8 +218,7 @@ class DealSettings:
 
     def room(self, region: Region, type_indexes: Iterable[int]) -> int:
         """The most tokens of these types that a region can hold, before any balance."""
-        bounds = self.bounds[region.code]
-        return min(bounds.in_all[1], sum(bounds.by_type[index][1] for index in type_indexes))
+        return self.bounds[region.code].room(type_indexes)
 
 
 def TokenSettings(

@@ -11,15 +11,16 @@ from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
-from engine.tokens.counting.keys import KeySet, Span
+from engine.tokens.counting.keys import KeySet
 from engine.tokens.counting.nodes import Nodes, Part
 from engine.tokens.counting.room import TypeIndexes
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
+from engine.tokens.settings import Span
 
 # A measure is the token types whose sum must be balanced. A window has a span for each measure.
 Window = tuple[Span, ...]
 # A window for each of some groups.
-Windows = tuple["Bound", ...]
+Windows = tuple["GroupWindow", ...]
 Groups = tuple[str, ...]
 Amounts = tuple[int, ...]  # by measure
 
@@ -27,7 +28,7 @@ Amounts = tuple[int, ...]  # by measure
 _STEPS_A_CASE, _STEPS_A_WINDOW, _STEPS_A_QUESTION, _STEPS_A_LIST = 1500, 400, 8000, 30_000
 
 
-class Bound(tuple[Span, ...]):
+class GroupWindow(tuple[Span, ...]):
     """One group's window. A request makes each only once, so that the many look-ups need not read its spans."""
 
     __slots__ = ()
@@ -36,7 +37,7 @@ class Bound(tuple[Span, ...]):
 
 
 # For a group that may hold whatever it has room for.
-FREE = Bound()
+FREE = GroupWindow()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +59,15 @@ class Fillings(NamedTuple):
     taken: list[list[int]]  # by measure
 
 
-class Solver:
-    """What the patches and clusters of one request share."""
+class AreaCache:
+    """What the patches and clusters of one request share, each worked out once."""
 
     def __init__(self, nodes: Nodes, measures: Sequence[TypeIndexes]) -> None:
         self.nodes, self.measures = nodes, measures
-        self._bounds: dict[Window, Bound] = {}
+        self._group_windows: dict[Window, GroupWindow] = {}
         self._clusters: dict[tuple[Areas, Groups], Cluster] = {}
         self._fillings: dict[tuple[Area, Window], Fillings] = {}
-        self._narrowed: dict[tuple[Area, Window, Bound, Amounts], list[Bound]] = {}
+        self._narrowed: dict[tuple[Area, Window, GroupWindow, Amounts], list[GroupWindow]] = {}
 
     def measured(self, key: int) -> Amounts:
         counts = self.nodes.table.counts(key)
@@ -83,10 +84,12 @@ class Solver:
             for measure, indexes in enumerate(self.measures)
         )
 
-    def bounds(self, windows: Iterable[Window], room: Amounts) -> list[Bound]:
+    def group_windows(self, windows: Iterable[Window], room: Amounts) -> list[GroupWindow]:
         """For windows that lie within a group's room."""
-        whole, made = tuple((0, most) for most in room), self._bounds
-        return [FREE if each == whole else made.get(each) or made.setdefault(each, Bound(each)) for each in windows]
+        whole, made = tuple((0, most) for most in room), self._group_windows
+        return [
+            FREE if each == whole else made.get(each) or made.setdefault(each, GroupWindow(each)) for each in windows
+        ]
 
     def cluster(self, areas: Areas, groups: Groups) -> "Cluster":
         if (areas, groups) not in self._clusters:
@@ -112,7 +115,7 @@ class Solver:
             self._fillings[shared, within] = Fillings(places.tolist(), keys.tolist(), taken.tolist())
         return self._fillings[shared, within]
 
-    def narrowed(self, shared: Area, within: Window, window: Bound, room: Amounts) -> list[Bound]:
+    def narrowed(self, shared: Area, within: Window, window: GroupWindow, room: Amounts) -> list[GroupWindow]:
         """What each of those fillings leaves of one group's window."""
         question = shared, within, window, room
         if question not in self._narrowed:
@@ -122,16 +125,16 @@ class Solver:
             for (low, high), most, amounts in zip(window, room, taken, strict=True):
                 spans = {used: (max(low - used, 0), min(high - used, most)) for used in set(amounts)}
                 columns.append([spans[used] for used in amounts])
-            self._narrowed[question] = self.bounds(zip(*columns, strict=True), room)
+            self._narrowed[question] = self.group_windows(zip(*columns, strict=True), room)
         return self._narrowed[question]
 
 
 class Patch:
     """Some areas, and the groups that may be bound in them."""
 
-    def __init__(self, solver: Solver, areas: Areas, groups: Groups) -> None:
-        self._solver, self._areas, self._groups = solver, areas, groups
-        self.rooms = [solver.room(areas, group) for group in groups]
+    def __init__(self, cache: AreaCache, areas: Areas, groups: Groups) -> None:
+        self._cache, self._areas, self._groups = cache, areas, groups
+        self.rooms = [cache.room(areas, group) for group in groups]
         self._pieces: dict[tuple[bool, ...], list[tuple[Cluster, list[int]]]] = {}
         self._solved: dict[Windows, Node] = {}
 
@@ -141,26 +144,26 @@ class Patch:
         if is_bound not in self._pieces:
             bound = frozenset(group for group, window in zip(self._groups, windows, strict=True) if window)
             free = (area for area in self._areas if area.groups.isdisjoint(bound))
-            clusters: list[tuple[Cluster, list[int]]] = [(self._solver.cluster((area,), ()), []) for area in free]
+            clusters: list[tuple[Cluster, list[int]]] = [(self._cache.cluster((area,), ()), []) for area in free]
             for linked in linked_clusters(area.groups & bound for area in self._areas):
                 places = [place for place, group in enumerate(self._groups) if group in linked]
                 members = tuple(area for area in self._areas if area.groups & linked)
-                clusters.append((self._solver.cluster(members, tuple(self._groups[place] for place in places)), places))
+                clusters.append((self._cache.cluster(members, tuple(self._groups[place] for place in places)), places))
             self._pieces[is_bound] = clusters
         return [(cluster, tuple(map(windows.__getitem__, places))) for cluster, places in self._pieces[is_bound]]
 
     def node(self, windows: Windows) -> Node:
         if (node := self._solved.get(windows)) is None:
-            self._solver.nodes.budget.spend(_STEPS_A_QUESTION, kept_bytes=150)
-            node = self._solved[windows] = self._solver.multiplied(self.pieces(windows))
+            self._cache.nodes.budget.spend(_STEPS_A_QUESTION, kept_bytes=150)
+            node = self._solved[windows] = self._cache.multiplied(self.pieces(windows))
         return node
 
 
 class Cluster:
     """Bound groups that shared areas tie together, or one alone, with all of their areas. Or one area that is free."""
 
-    def __init__(self, solver: Solver, areas: Areas, groups: Groups) -> None:
-        self._solver, self._areas, self._groups = solver, areas, groups
+    def __init__(self, cache: AreaCache, areas: Areas, groups: Groups) -> None:
+        self._cache, self._areas, self._groups = cache, areas, groups
         self._spaces = sum(area.spaces for area in areas)
         self._parts: dict[Windows, Part] = {}
 
@@ -186,14 +189,14 @@ class Cluster:
         if not windows:
             node = self._unbound
         elif len(windows) == 1:
-            node = self._solver.nodes.restricted(self._unbound, self._solver.keys_in(windows[0]))
+            node = self._cache.nodes.restricted(self._unbound, self._cache.keys_in(windows[0]))
         else:
             node = self._by_cases(windows, totals)
         return node if node.support else IMPOSSIBLE
 
     @cached_property
     def _unbound(self) -> Node:
-        return self._solver.nodes.multiply_all([(area.node, area.spaces) for area in self._areas])
+        return self._cache.nodes.multiply_all([(area.node, area.spaces) for area in self._areas])
 
     @cached_property
     def _links(self) -> dict[Area, frozenset[str]]:
@@ -206,22 +209,22 @@ class Cluster:
         shared = list(self._links)[best_cut(list(self._links.values()))]
         places = [place for place, group in enumerate(self._groups) if group in shared.groups]
         rest = tuple(area for area in self._areas if area is not shared)
-        return shared, places, Patch(self._solver, rest, self._groups)
+        return shared, places, Patch(self._cache, rest, self._groups)
 
     def _by_cases(self, windows: Windows, totals: Window | None) -> Node:
-        solver, (shared, places, rest) = self._solver, self._cut
+        cache, (shared, places, rest) = self._cache, self._cut
         within = self._shared_window(windows, totals)
-        fillings = solver.fillings(shared, within)
+        fillings = cache.fillings(shared, within)
         if not (count := len(fillings.keys)):
             return IMPOSSIBLE
-        solver.nodes.budget.spend(_STEPS_A_QUESTION + count * _STEPS_A_CASE)
+        cache.nodes.budget.spend(_STEPS_A_QUESTION + count * _STEPS_A_CASE)
         columns = [[window] * count for window in windows]
         for place in places:
-            columns[place] = solver.narrowed(shared, within, windows[place], rest.rooms[place])
+            columns[place] = cache.narrowed(shared, within, windows[place], rest.rooms[place])
         rests = list(map(rest.node, zip(*columns, strict=True)))
         kept = [node.support.size for node in rests]
         kept_places, kept_keys = list(compress(fillings.places, kept)), list(compress(fillings.keys, kept))
-        return solver.nodes.cases(shared.node, kept_places, kept_keys, list(compress(rests, kept)))
+        return cache.nodes.cases(shared.node, kept_places, kept_keys, list(compress(rests, kept)))
 
     def _shared_window(self, windows: Windows, totals: Window | None) -> Window:
         """What the shared area must hold for each of its groups to end in its window, and the cluster in its totals."""

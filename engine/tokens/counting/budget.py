@@ -16,10 +16,10 @@ T = TypeVar("T")
 SECOND = 10**9
 _MOST_STEPS_A_REQUEST = 2 * SECOND
 _MOST_BYTES = 10**9
-# A key is a count for each type, and a request has one for each smaller request.
+# A key stands for a number of each type, so a request has one for itself and one for each smaller request.
 _FEW_TYPES, _MOST_KEYS, _MOST_KEYS_OF_MANY_TYPES = 4, 10**9, 1024
 
-# How often the arithmetic of the nodes will be done.
+# How many times the arithmetic goes over the nodes: up for a deal, and for the odds down again.
 FOR_A_DEAL, FOR_ODDS = 1, 2
 
 STEPS_A_REPORT = SECOND // 5000
@@ -34,7 +34,7 @@ class OverLimitError(Exception):
 
 
 def is_countable(settings: DealSettings) -> bool:
-    """Whether the count can keep the request's rules, and is not plainly too much work."""
+    """Whether the count can keep the request's rules, and has few enough keys to be worth trying."""
     if settings.rules or settings.spare_spaces or len(settings.layers) > 1:
         return False
     is_few = len(settings.types) <= _FEW_TYPES

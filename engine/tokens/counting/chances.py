@@ -9,12 +9,11 @@ import numpy as np
 from engine.progress import Progress, held_at, portion
 from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.count import DealCount
-from engine.tokens.counting.keys import Span
 from engine.tokens.counting.nodes import paced
 from engine.tokens.counting.stacked import StackedCount
 from engine.tokens.counting.tallies import Node, root_shares
 from engine.tokens.histograms import Bins, Floats, Place
-from engine.tokens.settings import DealSettings
+from engine.tokens.settings import DealSettings, Span
 
 ByRegion = dict[str, float]
 

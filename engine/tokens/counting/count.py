@@ -8,22 +8,21 @@ from engine.tokens.counting.areas import (
     FREE,
     Amounts,
     Area,
-    Bound,
+    AreaCache,
     Cluster,
+    GroupWindow,
     Patch,
     Piece,
-    Solver,
     Window,
     linked_clusters,
 )
 from engine.tokens.counting.budget import Budget
-from engine.tokens.counting.keys import Span
 from engine.tokens.counting.nodes import Nodes, halves
 from engine.tokens.counting.room import areas_of, asked, need
 from engine.tokens.counting.tallies import IMPOSSIBLE, Node
-from engine.tokens.games.game import Region
+from engine.tokens.games.game import Region, spaces_in
 from engine.tokens.profiles.profile import COMBINED
-from engine.tokens.settings import DealSettings
+from engine.tokens.settings import DealSettings, Span
 
 # What the parts of the work cost, as measured.
 _STEPS_A_LOOK = 5000
@@ -38,12 +37,12 @@ class DealCount:
         self.nodes = Nodes(settings, self.budget)
         is_combined = settings.profile.balance == COMBINED
         self.measures = (settings.type_indexes,) if is_combined else tuple((index,) for index in settings.type_indexes)
-        self.solver = Solver(self.nodes, self.measures)
+        self.cache = AreaCache(self.nodes, self.measures)
         self._wanted = [asked(settings, indexes) for indexes in self.measures]
         # Empty if the request is larger than the board.
         self._only_target = self.nodes.table.between(*((count, count) for count in settings.counts))
         self.areas = tuple(self._area(*area) for area in areas_of(settings).items())
-        self._board = Patch(self.solver, self.areas, settings.game.groups)
+        self._board = Patch(self.cache, self.areas, settings.game.groups)
         extents = {frozenset(area for area in self.areas if group in area.groups) for group in settings.game.groups}
         # A group that lies wholly inside another adds no room for tokens.
         self._outer_extents = [extent for extent in extents if not any(extent < other for other in extents)]
@@ -90,7 +89,7 @@ class DealCount:
         groups = self.settings.game.groups
         self.budget.spend(_STEPS_A_GROUP * (len(groups) + 1))
         given = ((but or {}).get(group, window) for group in groups)
-        windows = tuple(map(self._bound, given, self._board.rooms))
+        windows = tuple(map(self._group_window, given, self._board.rooms))
         if any(low > high for each in windows for low, high in each):
             return IMPOSSIBLE
         pieces = self._board.pieces(windows)
@@ -101,7 +100,7 @@ class DealCount:
                 cluster, own = half[0][0]
                 side = cluster.node(own, self._left_for(cluster, pieces))
             else:
-                side = self.solver.multiplied([piece for piece, _ in half])
+                side = self.cache.multiplied([piece for piece, _ in half])
             if not side.support:
                 return IMPOSSIBLE
             sides.append(side)
@@ -130,14 +129,11 @@ class DealCount:
     def _area(self, groups: tuple[str, ...], regions: list[Region]) -> Area:
         parts = [(self.nodes.region(region, self.settings.type_indexes), region.spaces) for region in regions]
         bounds = [self.nodes.bounds[region.code] for region in regions]
-        room = tuple(
-            sum(min(each.in_all[1], sum(each.by_type[index][1] for index in indexes)) for each in bounds)
-            for indexes in self.measures
-        )
-        return Area(frozenset(groups), self.nodes.multiply_all(parts), sum(spaces for _, spaces in parts), room)
+        room = tuple(sum(each.room(indexes) for each in bounds) for indexes in self.measures)
+        return Area(frozenset(groups), self.nodes.multiply_all(parts), spaces_in(regions), room)
 
-    def _bound(self, window: Window | None, room: Amounts) -> Bound:
+    def _group_window(self, window: Window | None, room: Amounts) -> GroupWindow:
         if window is None:
             return FREE
         clipped = tuple((low, min(high, most)) for (low, high), most in zip(window, room, strict=True))
-        return self.solver.bounds([clipped], room)[0]
+        return self.cache.group_windows([clipped], room)[0]

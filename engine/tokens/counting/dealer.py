@@ -34,6 +34,8 @@ _MOST_STEPS_FOR_FORCED = SECOND // 3
 
 
 class Drawn(NamedTuple):
+    """What the count or the shuffle draws, and a `Deal` is made from."""
+
     # Each type's count by region code, for the regions that get any.
     tokens: dict[str, tuple[int, ...]]
     spread: tuple[tuple[str, ...], ...] = ()
@@ -110,7 +112,7 @@ class Dealer:
         for node, key in areas:
             for group in self._area_groups[node]:
                 group_keys[group] += key
-        for measure, totals in enumerate(zip(*map(count.solver.measured, group_keys.values()), strict=True)):
+        for measure, totals in enumerate(zip(*map(count.cache.measured, group_keys.values()), strict=True)):
             if max(totals) - min(totals) > count.settings.widest_gap:
                 return None
             own_start = min(min(totals), self._last_starts[measure])

@@ -7,8 +7,9 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.tokens.settings import Span
+
 Indices = NDArray[np.intp]
-Span = tuple[int, int]  # lowest, highest
 
 # Up to so many keys, adding them all is quicker than looking for one sum.
 _FEW = 300

@@ -1,4 +1,4 @@
-"""Makes the nodes of one request, each once, and charges for them."""
+"""Makes the nodes of one request, each once, and charges their cost to its budget."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar

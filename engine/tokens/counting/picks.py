@@ -11,17 +11,13 @@ from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import DealSettings
 
 # A set of groups has a bit for each, in the game's order. A pick has a set for each type.
-Groups = int
-Pick = tuple[Groups, ...]
+GroupBits = int
+Pick = tuple[GroupBits, ...]
 
 _TRIAL_PICKS = 300
 _ENOUGH_LEGAL = 3
 _MOST_LISTED = 200_000
 _STEPS_A_LOOK = 4000
-
-
-def groups_needed(settings: DealSettings, spread: Spread) -> int:
-    return spread.groups * (1 if spread.is_shared else len(settings.types))
 
 
 class Picks:
@@ -40,15 +36,16 @@ class Picks:
         alone: list[TypeIndexes] = [(index,) for index in settings.type_indexes]
         self._teams = [settings.type_indexes] if spread.is_shared else alone
         self._areas = {team: self._areas_for(team) for team in [*self._teams, settings.type_indexes]}
-        self._suits: dict[tuple[TypeIndexes, Groups], bool] = {}
-        self._pools: list[Groups] = []
-        # The groups of the first few teams.
-        self._heads: list[tuple[Groups, ...]] = [()] if groups_needed(settings, spread) <= len(self._bits) else []
+        self._suits: dict[tuple[TypeIndexes, GroupBits], bool] = {}
+        self._pools: list[GroupBits] = []
+        self.has_enough_groups = spread.groups_needed(len(settings.types)) <= len(self._bits)
+        # Each entry has the groups of the first few teams.
+        self._heads: list[tuple[GroupBits, ...]] = [()] if self.has_enough_groups else []
 
-    def bits_of(self, groups: Sequence[str]) -> Groups:
+    def bits_of(self, groups: Sequence[str]) -> GroupBits:
         return sum(self._bits[group] for group in groups)
 
-    def names_of(self, groups: Groups) -> tuple[str, ...]:
+    def names_of(self, groups: GroupBits) -> tuple[str, ...]:
         return tuple(group for group, bit in self._bits.items() if bit & groups)
 
     def find_any(self, is_legal: Callable[[Pick], bool]) -> bool:
@@ -112,18 +109,18 @@ class Picks:
             suited += self._could_suit(team, sum(free.pop(trial.below(len(free))) for _ in range(self._size)))
         return suited
 
-    def _sets_for(self, team: TypeIndexes, taken: Groups) -> Iterator[Groups]:
+    def _sets_for(self, team: TypeIndexes, taken: GroupBits) -> Iterator[GroupBits]:
         sets = map(sum, combinations(self._free(taken), self._size))
         return (groups for groups in sets if self._could_suit(team, groups))
 
-    def _free(self, taken: Groups) -> list[Groups]:
+    def _free(self, taken: GroupBits) -> list[GroupBits]:
         return [bit for bit in self._bits.values() if not bit & taken]
 
-    def _by_type(self, sets: Sequence[Groups]) -> Pick:
+    def _by_type(self, sets: Sequence[GroupBits]) -> Pick:
         by_type = {index: groups for team, groups in zip(self._teams, sets, strict=True) for index in team}
         return tuple(by_type[index] for index in self._settings.type_indexes)
 
-    def _areas_for(self, team: TypeIndexes) -> list[tuple[Groups, int, int]]:
+    def _areas_for(self, team: TypeIndexes) -> list[tuple[GroupBits, int, int]]:
         """The groups of each area, with the fewest and the most of the team's tokens that it takes."""
         settings = self._settings
         return [
@@ -131,7 +128,7 @@ class Picks:
             for groups, regions in areas_of(settings).items()
         ]
 
-    def _could_suit(self, team: TypeIndexes, groups: Groups) -> bool:
+    def _could_suit(self, team: TypeIndexes, groups: GroupBits) -> bool:
         if (team, groups) not in self._suits:
             self._budget.spend(_STEPS_A_LOOK)
             areas = self._areas[team]

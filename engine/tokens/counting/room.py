@@ -38,7 +38,7 @@ def each_and_all(settings: DealSettings) -> list[TypeIndexes]:
 
 
 def asked(settings: DealSettings, indexes: TypeIndexes) -> int:
-    """With players, the fewest that these get."""
+    """How many tokens of these types are dealt. Where some players get one more, it is the fewest possible."""
     others = len(settings.types) - len(indexes)
     return sum(settings.counts[index] for index in indexes) + max(0, settings.spare_spaces - others)
 

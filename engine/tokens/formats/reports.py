@@ -96,7 +96,7 @@ def _counts_in_a_title(settings: DealSettings) -> str:
 def _ranges_in_a_title(settings: DealSettings) -> str:
     """Vetoes too many to name, as in a deal unlike the last game, are told by what they do."""
     words = describe_ranges(settings)
-    are_named = all(group.label in words for group in restrictions_of(settings))
+    are_named = all(each.label in words for each in restrictions_of(settings))
     if are_named or settings.rules or any(each.most for each in settings.ranges):
         return words
     regions = settings.game.words.region.counted(len({each.region for each in settings.ranges}))

@@ -113,7 +113,6 @@ def _weights(profile: Profile, game: Game, types: Sequence[TokenType]) -> list[l
 def setup_code(dealt: Deal) -> str:
     settings, game = dealt.settings, dealt.settings.game
     added, kinds = added_types(settings), set(map(type, settings.rules))
-    place_of = {region.code: place for place, region in enumerate(game.regions)}
     has = _Parts(
         added_types=bool(added),
         difference=settings.difference is not None,
@@ -144,13 +143,13 @@ def setup_code(dealt: Deal) -> str:
     if has.difference:
         writer.number(settings.group_difference + 1)
     if has.limits:
-        _write_places(writer, {place_of[code] for code in settings.limits}, len(place_of))
+        _write_places(writer, {game.places[code] for code in settings.limits}, len(game.regions))
     if has.ranges:
-        _write_ranges(writer, settings, place_of)
+        _write_ranges(writer, settings)
     if has.rules:
         writer.number(len(settings.rules))
         for rule in settings.rules:
-            for number in (_RULE_KINDS.index(type(rule)), *_rule_numbers(settings, rule, place_of)):
+            for number in (_RULE_KINDS.index(type(rule)), *_rule_numbers(settings, rule)):
                 writer.number(number)
     if has.values:
         for each in settings.types:
@@ -163,11 +162,11 @@ def added_types(settings: DealSettings) -> tuple[TokenType, ...]:
     return () if settings.players else settings.types[len(settings.game.types) :]
 
 
-def _rule_numbers(settings: DealSettings, rule: Rule, place_of: dict[str, int]) -> tuple[int, ...]:
+def _rule_numbers(settings: DealSettings, rule: Rule) -> tuple[int, ...]:
     match rule:
         case TokenRange():  # Groups are counted before regions, and "all" and "each" before the types.
             groups, type_index = settings.game.groups, settings.type_index_of(rule)
-            place = groups.index(rule.region) if rule.is_group else len(groups) + place_of[rule.region]
+            place = groups.index(rule.region) if rule.is_group else len(groups) + settings.game.places[rule.region]
             return place, int(rule.is_each) if type_index is None else type_index + 2, rule.least, rule.most
         case Apart():
             return len(rule.tokens), *settings.indexes_of(rule.tokens)
@@ -179,11 +178,12 @@ def _rule_numbers(settings: DealSettings, rule: Rule, place_of: dict[str, int]) 
             return (rule.difference,)
 
 
-def _write_ranges(writer: CodeWriter, settings: DealSettings, place_of: dict[str, int]) -> None:
+def _write_ranges(writer: CodeWriter, settings: DealSettings) -> None:
     """Each range once, with all the regions that have it. Pins on a whole board are then a few short sets.
 
     One with no regions marks where the one-off ranges begin.
     """
+    place_of = settings.game.places
 
     def grouped(ranges: Iterable[TokenRange]) -> list[tuple[tuple[int, int, int], set[int]]]:
         places = defaultdict(set)

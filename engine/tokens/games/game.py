@@ -1,13 +1,13 @@
 """A game: its regions with their spaces and groups, its token types, and how it is drawn."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
 from engine.tokens.games.appearance import GameLook
-from engine.tokens.games.rules import Rule
+from engine.tokens.games.rules import Rule, TokenRange
 from engine.tokens.games.token_types import USA_TYPES, TokenType, Words
 from engine.tokens.games.us_states import is_usa, shared_borders, us_states
 
@@ -26,6 +26,10 @@ class Region:
     name: str
     spaces: int
     groups: tuple[str, ...]
+
+
+def spaces_in(regions: Iterable[Region]) -> int:
+    return sum(region.spaces for region in regions)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,11 @@ class Game:
         return {region.code: region for region in self.regions}
 
     @cached_property
+    def places(self) -> dict[str, int]:
+        """Each region's index in `regions`, by its code."""
+        return {code: place for place, code in enumerate(self.by_code)}
+
+    @cached_property
     def groups(self) -> tuple[str, ...]:
         return tuple(sorted({group for region in self.regions for group in region.groups}))
 
@@ -73,7 +82,7 @@ class Game:
 
     @cached_property
     def spaces(self) -> int:
-        return sum(region.spaces for region in self.regions)
+        return spaces_in(self.regions)
 
     @cached_property
     def _known_by_code(self) -> frozenset[str]:
@@ -86,6 +95,9 @@ class Game:
 
     def regions_of(self, group: str) -> list[Region]:
         return self._by_group.get(group, [])
+
+    def regions_in(self, given: TokenRange) -> list[Region]:
+        return self.regions_of(given.region) if given.is_group else [self.by_code[given.region]]
 
     @cached_property
     def _by_group(self) -> dict[str, list[Region]]:

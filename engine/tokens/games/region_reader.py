@@ -58,7 +58,7 @@ class RegionReader:
         return tuple(map(_with_state_name, regions) if is_usa(regions) else regions)
 
     def own_colours(self) -> tuple[tuple[str, str], ...]:
-        """For `Look.region_colours`: Florida's."""
+        """For `GameLook.region_colours`. Florida shows apart from the other Hurricane states."""
         in_hurricane = any(region.code == "FL" and "Hurricane" in region.groups for region in self._found)
         florida = {"FL": FLORIDA_COLOUR} if in_hurricane and is_usa(self._found) else {}
         return tuple(sorted((self._colours | florida).items()))
@@ -127,11 +127,6 @@ class RegionReader:
 
 def already_used(by_name: str, row: int, column: str) -> str:
     return f"{quoted(by_name)}, in row {row + 1}, already has this {column}. Change one, or keep one row."
-
-
-def region_cells(region: Region) -> dict[str, str]:
-    """What is read back as this region."""
-    return {"code": region.code, "name": region.name, "spaces": str(region.spaces), "groups": " + ".join(region.groups)}
 
 
 def _with_state_name(region: Region) -> Region:

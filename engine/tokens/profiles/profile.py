@@ -68,6 +68,9 @@ class Spread:
     groups: int
     is_shared: bool
 
+    def groups_needed(self, types: int) -> int:
+        return self.groups * (1 if self.is_shared else types)
+
 
 @dataclass(frozen=True)
 class Profile:
@@ -129,7 +132,7 @@ class Profile:
 
     def fits(self, game: Game) -> bool:
         """A spread needs enough groups, and weights by region must reach some region and token of this game."""
-        if self.spread and self.spread.groups * (1 if self.spread.is_shared else len(game.types)) > len(game.groups):
+        if self.spread and self.spread.groups_needed(len(game.types)) > len(game.groups):
             return False
         # Weights for further types count even where the game lacks them, since a request can add such a type.
         in_use = [*(self.weights_of(each.noun) for each in game.types), *self.further_weights.values()]

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.text.phrases import counted, listed
-from engine.tokens.counting.picks import groups_needed
 from engine.tokens.counting.room import TypeIndexes, asked, can_be_filled, each_and_all, most_asked, need, room
-from engine.tokens.games.game import Region
+from engine.tokens.games.game import Region, spaces_in
 from engine.tokens.games.rules import ALL_TYPES
 from engine.tokens.games.token_types import Noun, capitalised
 from engine.tokens.profiles.profile import COMBINED, NO_BALANCE, Spread
@@ -48,7 +47,7 @@ def cause_in_rules(settings: DealSettings, in_the_way: Sequence[Restriction], ch
 def cause_in_profile(settings: DealSettings, checker: Checker) -> str:
     """For a request that has no rules and no ranges."""
     spread, groups = settings.profile.spread, settings.game.words.group
-    if spread and (needed := groups_needed(settings, spread)) > len(settings.game.groups):
+    if spread and (needed := spread.groups_needed(len(settings.types))) > len(settings.game.groups):
         has = f"the board has {len(settings.game.groups) or 'none'}"
         return f"{_stacking_rule(settings, spread)} That takes {groups.counted(needed)}, and {has}."
     if lack := _lack_of_room(settings):
@@ -132,7 +131,7 @@ def _unevenly(settings: DealSettings, tokens: str) -> str:
 
 def _lack_of_balance_among_players(settings: DealSettings) -> str:
     game = settings.game
-    spaces = {group: sum(region.spaces for region in game.regions_of(group)) for group in game.groups}
+    spaces = {group: spaces_in(game.regions_of(group)) for group in game.groups}
     shares = 1 if settings.profile.balance == COMBINED else settings.players
     if max(spaces.values(), default=0) - min(spaces.values(), default=0) <= settings.group_difference * shares:
         return _unevenly(settings, f"the tokens of {settings.counts_in_words}")

@@ -41,6 +41,7 @@ class Checker:
         return self
 
     def give_up_on(self, settings: DealSettings) -> None:
+        """For a request that a longer search has left undecided."""
         self._known[settings] = None
 
     def has_deal(self, settings: DealSettings) -> bool:

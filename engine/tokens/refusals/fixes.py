@@ -7,6 +7,7 @@ from itertools import islice
 from math import ceil
 
 from engine.text.phrases import counted, listed
+from engine.tokens.games.game import spaces_in
 from engine.tokens.games.rules import MAX_VALUE_DIFFERENCE, Apart, EvenValues, InProportion, Rule, TokenRange
 from engine.tokens.games.token_types import MAX_TOKENS, MAX_TYPES, MIN_PLAYERS
 from engine.tokens.problems import find_problems
@@ -90,9 +91,7 @@ def _looser_versions(rule: Rule, settings: DealSettings) -> Iterator[Sequence[Ru
         case EvenValues():
             yield [EvenValues(difference) for difference in range(rule.difference + 1, MAX_VALUE_DIFFERENCE + 1)]
         case TokenRange():
-            game = settings.game
-            regions = game.regions_of(rule.region) if rule.is_group else [game.by_code[rule.region]]
-            spaces = min(sum(region.spaces for region in regions), MAX_TOKENS)
+            spaces = min(spaces_in(settings.game.regions_in(rule)), MAX_TOKENS)
             lower = [replace(rule, least=least) for least in reversed(range(min(rule.least, spaces + 1)))]
             higher = [replace(rule, most=most) for most in range(rule.most + 1, spaces + 1)]
             yield from ([each for each in wider if each.least or each.most < spaces] for wider in (lower, higher))
@@ -195,7 +194,7 @@ def _near_counts(settings: DealSettings, checker: Checker) -> Iterator[Counts]:
     """Fewer tokens if that may work, or else more of some."""
     if (closest := checker.fewer(settings).counts or checker.fewer_or_more(settings).counts) is None:
         return
-    # Which of two equal counts gives way is the solver's whim. If it can be the earlier, it is.
+    # Of two types with equal counts, the solver may cut either. First try with the earlier type cut the most.
     by_asked = {
         asked: sorted(n for n, own in zip(closest, settings.counts, strict=True) if own == asked)
         for asked in settings.counts

@@ -68,9 +68,8 @@ def constraints_of(settings: DealSettings, case: Case) -> list[Sums]:
 class _Builder:
     def __init__(self, settings: DealSettings, case: Case) -> None:
         self._settings, self._case, game = settings, case, settings.game
-        self._index = {region.code: index for index, region in enumerate(game.regions)}
         self._spaces = np.array([region.spaces for region in game.regions])
-        members = [[self._index[region.code] for region in game.regions_of(group)] for group in game.groups]
+        members = [[game.places[region.code] for region in game.regions_of(group)] for group in game.groups]
         self._groups = _Places.of(members)
         self._group_spaces = np.array([self._spaces[each].sum() for each in members], np.int64)
         self._dealt = [index for index, count in enumerate(case.counts) if count]
@@ -114,8 +113,7 @@ class _Builder:
         match rule:
             case TokenRange():
                 game = settings.game
-                regions = game.regions_of(rule.region) if rule.is_group else [game.by_code[rule.region]]
-                place = _Places.of([[self._index[region.code] for region in regions]])
+                place = _Places.of([[game.places[region.code] for region in game.regions_in(rule)]])
                 named = settings.type_index_of(rule)
                 together = settings.layers[0] if named is None else [named]
                 for types in [[index] for index in self._dealt] if rule.is_each else [together]:
@@ -140,8 +138,8 @@ class _Builder:
 
     def _neighbourhoods(self) -> _Places:
         """Each pair of neighbours, and each region that has none."""
-        sets: list[tuple[int, ...]] = []
-        for code, neighbours in self._settings.game.neighbours.items():
-            own = self._index[code]
-            sets += [(own, self._index[other]) for other in neighbours if code < other] if neighbours else [(own,)]
+        game, sets = self._settings.game, list[tuple[int, ...]]()
+        for code, neighbours in game.neighbours.items():
+            own = game.places[code]
+            sets += [(own, game.places[other]) for other in neighbours if code < other] if neighbours else [(own,)]
         return _Places.of(sets)

@@ -19,10 +19,10 @@ _COST_A_SWAP, _COST_A_SUM, _COST_A_COMPARISON = 15, 35, 6
 
 
 class Layer:
-    """Its loop has a cell for each type and one more for an empty space, so its cells have numbers of their own."""
+    """The loop counts empty spaces as one more type, so each region has one cell more here than in `Sums`."""
 
     def __init__(self, settings: DealSettings, case: Case, types: Sequence[int], constraints: Sequence[Sums]) -> None:
-        self._types, self._kinds = np.array(types, np.int64), len(settings.types) + 1
+        self._types, self._cells_a_region = np.array(types, np.int64), len(settings.types) + 1
         self._is_on_top = types != settings.layers[0]
         self._takes_one = np.array([not (each.is_bare or each.is_on_top) for each in settings.types])
         self._spaces = np.array([region.spaces for region in settings.game.regions])
@@ -30,15 +30,15 @@ class Layer:
         order = sorted(types, key=case.counts.__getitem__)
         self.tokens = np.repeat(np.array(order, np.int64), [case.counts[index] for index in order])
 
-        weights = np.ones((len(self._spaces), self._kinds))
+        weights = np.ones((len(self._spaces), self._cells_a_region))
         for index in types:
             own = np.array([settings.weights[index][code] for code in settings.game.by_code])
             # A weight of 0 is a rule, and a token may pass through there.
             weights[:, index] = np.where(own > 0, own, own[own > 0].min() if own.any() else 1)
         self.weight_ratio = float((weights.max(axis=0) / weights.min(axis=0)).max())
-        self._state_limits(weights.ravel(), constraints)
+        self._set_limits(weights.ravel(), constraints)
 
-    def _state_limits(self, weights: np.ndarray, constraints: Sequence[Sums]) -> None:
+    def _set_limits(self, weights: np.ndarray, constraints: Sequence[Sums]) -> None:
         none = np.zeros(0, np.int64)
         firsts = np.cumsum([0, *(len(each.least) for each in constraints)])
         self._sums = np.concatenate(
@@ -55,7 +55,7 @@ class Layer:
         by_sum = np.array(families, np.int64).reshape(-1, 4).repeat(np.diff(firsts), axis=0).T
         cost = int((_COST_A_SUM + _COST_A_COMPARISON * (by_sum[1] - by_sum[0]))[self._sums].sum())
         self._cost_a_swap = _COST_A_SWAP + cost // (len(self._spaces) * max(1, len(self._types)))
-        cells = self._cells + self._cells // (self._kinds - 1)
+        cells = self._cells + self._cells // (self._cells_a_region - 1)
         order = np.argsort(cells, kind="stable")
         starts = np.searchsorted(cells[order], np.arange(len(weights) + 1))
         arrays = starts, self._sums[order], self._factors[order], least, most, *by_sum
@@ -66,21 +66,21 @@ class Layer:
         below = dealt.copy()
         below[:, self._types] = 0
         spaces = below @ self._takes_one if self._is_on_top else self._spaces
-        first_cells = np.arange(len(spaces)) * self._kinds
+        first_cells = np.arange(len(spaces)) * self._cells_a_region
         if keeps_places:
             own = [dealt[:, index] for index in dict.fromkeys(self.tokens.tolist())]
             places = np.concatenate([first_cells.repeat(counts) for counts in (*own, spaces - sum(own))])
         else:
             places = first_cells.repeat(spaces)
-        kinds = np.append(self.tokens, np.full(len(places) - len(self.tokens), self._kinds - 1))
+        types = np.append(self.tokens, np.full(len(places) - len(self.tokens), self._cells_a_region - 1))
         totals = np.zeros(len(self._limits.least), np.int64)
         if self._is_on_top:
             np.add.at(totals, self._sums, below.ravel()[self._cells] * self._factors)
-        swapper = Swapper(self._limits, totals.data, kinds.data, places.data, len(self.tokens), key)
+        swapper = Swapper(self._limits, totals.data, types.data, places.data, len(self.tokens), key)
         if not keeps_places:
             swapper.scatter(self.weight_ratio > 1)
         swapper.count()
-        return Arrangement(swapper, kinds, places, below, self._cost_a_swap)
+        return Arrangement(swapper, types, places, below, self._cost_a_swap)
 
 
 def _unit(sums: Sums) -> int:
@@ -89,8 +89,10 @@ def _unit(sums: Sums) -> int:
 
 
 class Arrangement:
-    def __init__(self, swapper: Swapper, kinds: Numbers, places: Numbers, below: Numbers, cost_a_swap: int) -> None:
-        self._swapper, self._kinds, self._places, self._below = swapper, kinds, places, below
+    """Where the tokens of one layer lie, and what the swaps so far have cost."""
+
+    def __init__(self, swapper: Swapper, types: Numbers, places: Numbers, below: Numbers, cost_a_swap: int) -> None:
+        self._swapper, self._types, self._places, self._below = swapper, types, places, below
         self.spaces = len(places)
         self.cost, self._cost_a_swap = 0, cost_a_swap
 
@@ -116,7 +118,7 @@ class Arrangement:
     def dealt(self) -> Numbers:
         """Counts by region and type, with those of the layer below."""
         regions, types = self._below.shape
-        counts = np.bincount(self._places + self._kinds, minlength=regions * (types + 1))
+        counts = np.bincount(self._places + self._types, minlength=regions * (types + 1))
         return self._below + counts.reshape(regions, -1)[:, :types]
 
 

@@ -15,7 +15,7 @@ from engine.progress import Progress, held_at
 from engine.seeds import Stream
 from engine.tokens.counting.budget import Budget
 from engine.tokens.counting.dealer import SHUFFLE, Drawn
-from engine.tokens.counting.picks import Picks, groups_needed
+from engine.tokens.counting.picks import Picks
 from engine.tokens.counting.room import TypeIndexes
 from engine.tokens.settings import DealSettings
 from engine.tokens.shuffling import solver
@@ -170,10 +170,9 @@ def _picks_of(settings: DealSettings) -> Picks | None:
 
 def _cases(settings: DealSettings, picks: Picks | None, stream: Stream, most: int) -> Iterator[Case]:
     """At random, each that may have a legal deal as likely as any other."""
-    spread = settings.profile.spread
-    if spread and groups_needed(settings, spread) > len(settings.game.groups):
+    if picks and not picks.has_enough_groups:
         return
-    for _ in range(most if spread or settings.spare_spaces else 1):
+    for _ in range(most if picks or settings.spare_spaces else 1):
         counts, waiting = list(settings.counts), list(settings.type_indexes)
         for _ in range(settings.spare_spaces):
             counts[waiting.pop(stream.below(len(waiting)))] += 1
@@ -208,9 +207,9 @@ def _repaired(settings: DealSettings, layers: list[Layer], steps: int, progress:
 
 
 def _find_pace(arrangement: Arrangement, lap: int, weight_ratio: float, progress: Progress) -> _Pace | None:
-    """It leaves the arrangement legal."""
+    """The highest leniency at which deals are often legal. If there is one, the arrangement is left legal."""
     leniencies = [0.75]
-    # Down to where a broken rule outweighs any gain in weight. A token too many costs the fourth power.
+    # Down to where a broken rule outweighs any gain in weight. A token too many costs the leniency to the power 4.
     while (square := leniencies[-1] * leniencies[-1]) * square * weight_ratio * weight_ratio > 1e-7:
         pace, leniency = _Pace(lap, tuple(leniencies)), leniencies[-1]
         # A long lap is cut short where a part of it meets no legal deal.

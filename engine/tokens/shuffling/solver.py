@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.progress import Progress
-from engine.tokens.games.game import Game, Region
+from engine.tokens.games.game import Game, Region, spaces_in
 from engine.tokens.games.rules import Apart, InProportion, TokenRange
 from engine.tokens.profiles.profile import Spread
 from engine.tokens.settings import DealSettings
@@ -45,7 +45,7 @@ def _cells_apart(settings: DealSettings) -> int:
 
 
 def is_ruled_out(settings: DealSettings, progress: Progress, case: Case | None = None) -> bool:
-    """A look that is quick on any board. It misses some requests whose tokens cannot be kept apart."""
+    """A proof that is quick on any board. It misses some requests whose tokens cannot be kept apart."""
     programs = (_joined_model(settings, each).program for each in _cases(settings, case))
     return all(program.solve(progress).is_possible is False for program in programs)
 
@@ -55,7 +55,7 @@ def closest_counts(
 ) -> Answer:
     """Within these limits, the counts that change the fewest tokens, and then change the types most evenly.
 
-    Check them: a type that drops to 0 escapes some rules, and for a slow request they only pass the quick look.
+    Check them: a type that drops to 0 escapes some rules, and for a slow request they only pass `is_ruled_out`.
     """
     is_exact = _has_apart(settings) and not is_slow(settings)
     model = _Model(settings, None, (least, most)) if is_exact else _joined_model(settings, None, (least, most))
@@ -88,7 +88,7 @@ def first_deal(settings: DealSettings, progress: Progress, case: Case | None = N
 
 
 def _cases(settings: DealSettings, case: Case | None = None) -> list[Case | None]:
-    """One program covers every case, unless some players get no token: a rule for each player passes those by."""
+    """None stands for all cases in one program. Not if some players get no token: rules for each player skip those."""
     if case or not settings.players or settings.counts[0]:
         return [case]
     lucky = combinations(settings.type_indexes, settings.spare_spaces)
@@ -108,7 +108,10 @@ def _apart_sets(settings: DealSettings) -> Iterator[tuple[int, ...]]:
 def _joined_model(
     settings: DealSettings, case: Case | None, limits: tuple[ArrayLike, ArrayLike] | None = None
 ) -> "_Model":
-    """A far smaller program, and as good but for Apart, which it knows only as a most for the board and each group."""
+    """A far smaller program, in which regions that the rules treat alike are one.
+
+    It is exact unless tokens are kept apart. Of that rule it knows only how many fit on the board and in each group.
+    """
     model = _Model(_with_alike_regions_joined(settings), case, limits)
     for group, most in _most_apart_by_group(settings.game).items() if _has_apart(settings) else ():
         cells = model.cells[[group is None or group in region.groups for region in model.game.regions]]
@@ -160,7 +163,7 @@ def _alike_regions(settings: DealSettings) -> list[list[Region]]:
 
 def _shared_out(settings: DealSettings, joined: Numbers) -> Numbers:
     """Deals each joined region's tokens round its parts like cards. That is so even that it keeps their ranges."""
-    places = {code: place for place, code in enumerate(settings.game.by_code)}
+    places = settings.game.places
     counts = np.zeros((len(places), len(settings.types)), np.int64)
     for regions, held in zip(_alike_regions(settings), joined, strict=True):
         turns = sorted((turn, places[region.code]) for region in regions for turn in range(region.spaces))
@@ -173,9 +176,9 @@ def _shared_out(settings: DealSettings, joined: Numbers) -> Numbers:
 
 
 def _with_alike_regions_joined(settings: DealSettings) -> DealSettings:
-    """And without Apart."""
+    """The request on a board with one region for each set of alike ones, and with no rule to keep tokens apart."""
     alike, ranges = _alike_regions(settings), _ranges_by_region(settings)
-    regions = tuple(replace(each[0], spaces=sum(region.spaces for region in each)) for each in alike)
+    regions = tuple(replace(each[0], spaces=spaces_in(each)) for each in alike)
     return replace(
         settings,
         game=replace(settings.game, regions=regions, neighbour_pairs=()),
@@ -258,8 +261,7 @@ class _Model:
         """Three regions that all touch hold one token. The rows for pairs imply it, but only after much searching."""
         if not _has_apart(self._settings):
             return
-        game = self.game
-        places = {code: place for place, code in enumerate(game.by_code)}
+        game, places = self.game, self.game.places
         triangles = [
             (places[first], places[second], places[third])
             for first, second in game.neighbour_pairs

@@ -28,7 +28,7 @@ _TRIES_A_REPAIR = cython.declare(cython.longlong, 30)
 
 
 class Limits(NamedTuple):
-    """A cell is a region's first cell plus a kind of token. Each adds to some sums, which have limits."""
+    """A cell is a region's first cell plus a type index. Each adds to some sums, which have limits."""
 
     # By cell. Its entries run from its start to the next cell's.
     weights: memoryview
@@ -36,7 +36,8 @@ class Limits(NamedTuple):
     # By entry.
     sums: memoryview
     factors: memoryview
-    # By sum. It may differ by `differences` from those numbered `firsts` up to `ends`, and `units` more count as one.
+    # By sum. Besides its own limits, it may differ by at most `differences` from the sums numbered from `firsts` up
+    # to `ends`. Each `units` beyond that, or part of them, breaks the rule by 1.
     least: memoryview
     most: memoryview
     firsts: memoryview
@@ -48,10 +49,10 @@ class Limits(NamedTuple):
 @cython.final
 @cython.cclass
 class Swapper:
-    """Moves tokens about. `kinds` has the tokens and then one more kind for each space that stays empty.
+    """Moves tokens about. `types` has each token's type index, and then a type of its own for each empty space.
 
-    It changes `places` and `totals`: the first cell of the region where each lies, and the sums, which start
-    without these tokens.
+    It changes `places`, which has the first cell of the region where each of those lies, and `totals`, which has the
+    value of each sum. The totals must start without these tokens.
     """
 
     weights = cython.declare(Floats)
@@ -66,7 +67,7 @@ class Swapper:
     differences = cython.declare(Numbers)
     units = cython.declare(Numbers)
     totals = cython.declare(Numbers)
-    kinds = cython.declare(Numbers)
+    types = cython.declare(Numbers)
     places = cython.declare(Numbers)
     tokens: cython.longlong
     spaces: cython.longlong
@@ -75,11 +76,11 @@ class Swapper:
     broken = cython.declare(cython.longlong, visibility="readonly")
 
     def __init__(
-        self, limits: Limits, totals: memoryview, kinds: memoryview, places: memoryview, tokens: int, key: int
+        self, limits: Limits, totals: memoryview, types: memoryview, places: memoryview, tokens: int, key: int
     ) -> None:
         self.weights, self.starts, self.sums, self.factors, self.least, self.most = limits[:6]
         self.firsts, self.ends, self.differences, self.units = limits[6:]
-        self.totals, self.kinds, self.places = totals, kinds, places
+        self.totals, self.types, self.places = totals, types, places
         self.tokens, self.spaces, self.state, self.broken = tokens, len(places), key, 0
 
     def scatter(self, by_weight: cython.bint) -> None:
@@ -92,10 +93,10 @@ class Swapper:
                 if by_weight:
                     left = 0
                     for space in range(token, self.spaces):
-                        left += self.weights[self.places[space] + self.kinds[token]]
+                        left += self.weights[self.places[space] + self.types[token]]
                     left *= self._fraction()
                     for space in range(token, self.spaces):
-                        left -= self.weights[self.places[space] + self.kinds[token]]
+                        left -= self.weights[self.places[space] + self.types[token]]
                         if left < 0:
                             break
                 else:
@@ -112,7 +113,7 @@ class Swapper:
                 for other in range(self.firsts[index], min(index, self.ends[index])):
                     self.broken += self._too_far(index, self.totals[index] - self.totals[other])
             for index in range(self.tokens):
-                self._add(self.places[index] + self.kinds[index], 1)
+                self._add(self.places[index] + self.types[index], 1)
 
     def run(self, steps: cython.longlong, powers: memoryview) -> int:
         """Tries so many swaps, and says after how many of them no rule was broken.
@@ -145,7 +146,7 @@ class Swapper:
                 for _try in range(_TRIES_A_REPAIR):
                     self._try_swap(token, self._below(self._word() >> 32, self.spaces))
                     tried += 1
-                    if not self._is_crowded(self.places[token] + self.kinds[token]):
+                    if not self._is_crowded(self.places[token] + self.types[token]):
                         break
         return tried
 
@@ -165,18 +166,18 @@ class Swapper:
     @cython.nogil
     @cython.exceptval(check=False)
     def _try_swap(self, first: cython.longlong, second: cython.longlong) -> cython.void:
-        kind: cython.longlong = self.kinds[first]
-        other_kind: cython.longlong = self.kinds[second]
+        own_type: cython.longlong = self.types[first]
+        other_type: cython.longlong = self.types[second]
         here: cython.longlong = self.places[first]
         there: cython.longlong = self.places[second]
-        if kind != other_kind and here != there:
+        if own_type != other_type and here != there:
             before: cython.longlong = self.broken
-            self._add(here + kind, -1)
-            self._add(there + other_kind, -1)
-            self._add(there + kind, 1)
-            self._add(here + other_kind, 1)
-            stay: cython.double = self.weights[here + kind] * self.weights[there + other_kind]
-            move: cython.double = self.weights[there + kind] * self.weights[here + other_kind]
+            self._add(here + own_type, -1)
+            self._add(there + other_type, -1)
+            self._add(there + own_type, 1)
+            self._add(here + other_type, 1)
+            stay: cython.double = self.weights[here + own_type] * self.weights[there + other_type]
+            move: cython.double = self.weights[there + own_type] * self.weights[here + other_type]
             if self.broken > before:
                 move *= self.powers[min(self.broken - before, self.powers.shape[0] - 1)]
             else:
@@ -184,10 +185,10 @@ class Swapper:
             if move >= stay or self._fraction() * stay < move:
                 self.places[first], self.places[second] = there, here
             else:
-                self._take_back(here + kind, -1)
-                self._take_back(there + other_kind, -1)
-                self._take_back(there + kind, 1)
-                self._take_back(here + other_kind, 1)
+                self._take_back(here + own_type, -1)
+                self._take_back(there + other_type, -1)
+                self._take_back(there + own_type, 1)
+                self._take_back(here + other_type, 1)
                 self.broken = before
 
     @cython.cfunc

@@ -12,7 +12,7 @@ from engine.tokens.games.columns import COLUMNS
 from engine.tokens.games.game import Region
 from engine.tokens.games.game_json import game_from_json, game_to_json
 from engine.tokens.games.library import built_in_games
-from engine.tokens.games.region_reader import RegionReader, region_cells
+from engine.tokens.games.region_reader import RegionReader
 from engine.tokens.games.token_types import Words
 from tests.engine.tokens.games.samples import GAME, WORDS
 
@@ -21,6 +21,10 @@ REGIONS = (Region("BAY", "Bay", 2, ()), Region("THEL", "The Long Lost Woods", 3,
 
 def read_regions(rows, words, groups=()):
     return RegionReader({row: dict(zip(COLUMNS, cells, strict=True)) for row, cells in enumerate(rows)}, words, groups)
+
+
+def cells_of(region):
+    return region.code, region.name, str(region.spaces), " + ".join(region.groups)
 
 
 def table(text):
@@ -64,9 +68,7 @@ def test_a_pasted_csv_gives_what_its_file_does():
 
 @pytest.mark.parametrize("game", [GAME, *built_in_games()], ids=lambda game: game.name)
 def test_a_game_comes_back_from_its_cells(game):
-    assert (
-        read_regions([region_cells(region).values() for region in game.regions], game.words).regions() == game.regions
-    )
+    assert read_regions([cells_of(region) for region in game.regions], game.words).regions() == game.regions
 
 
 _cells = st.sampled_from(["", "1", "2", "a", "A", "ca", "Ohio", "name", "spaces", "-", "x+y", "İß", "a b", "sum"])
@@ -81,7 +83,7 @@ def test_the_regions_of_any_table_pass_the_check(rows):
 @pytest.mark.parametrize("name", ["Shops, inns", "None", "Norte/Sur"])
 def test_a_group_that_a_game_already_has_keeps_an_awkward_name(name):
     game = replace(GAME, regions=(*GAME.regions, Region("E", "Este", 1, (name,))))
-    rows = [region_cells(region).values() for region in game.regions]
+    rows = [cells_of(region) for region in game.regions]
     assert read_regions(rows, WORDS).regions() != game.regions
     assert read_regions(rows, WORDS, game.groups).regions() == game.regions
     assert game_from_json(game_to_json(game)) == game
