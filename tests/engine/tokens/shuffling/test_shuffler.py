@@ -226,11 +226,13 @@ def test_a_seed_gives_the_same_deal_with_and_without_the_compiler(monkeypatch):
     compiled_module("engine.tokens.shuffling.swaps")
     script = (
         "from tests.engine.tokens.shuffling.test_shuffler import *; from engine.tokens.shuffling.layer import Swapper;"
-        "print(Swapper.__module__); print([deal_tokens(each, '1').tokens for each in CASES.values()])"
+        "print(Swapper.__module__); print([deal_tokens(each, '1').tokens for each in CASES.values()]);"
+        "shuffler.Shuffler._trial = lambda *_, **_options: []; print(deal_tokens(ISLAND, 'repaired').tokens)"
     )
     outputs = []
     for value in "01":
         monkeypatch.setenv(native.PURE_PYTHON, value)
         outputs.append(run_python("-c", script).stdout.splitlines())
     assert outputs[0][0] != outputs[1][0]
-    assert outputs[0][1] == outputs[1][1]
+    assert len(outputs[0]) == 3
+    assert outputs[0][1:] == outputs[1][1:]
