@@ -64,12 +64,12 @@ _REALM = (
 )
 _RIVER_CITY = (
     ZoneType("Market", 1, 1, 30, 30, _COMMERCIAL, "centre"),
-    ZoneType("Old town", 4, 4, 95, 380, "#e8c34a", "beside:Market"),
+    ZoneType("Old town", 4, 4, 82, 328, "#e8c34a", "beside:Market"),
     ZoneType("Castle", 1, 1, 34, 34, "#a78bda", "beside:Old town"),
     ZoneType("Temple", 1, 1, 12, 12, "#4fc3b0", "beside:Market"),
-    ZoneType("Houses", 5, 5, 50, 250, _URBAN, "beside:Old town"),
-    ZoneType("Fields", 4, 4, 90, 360, "#b5d16b", "beside:Houses"),
-    ZoneType("Woods", 4, 4, 60, 240, _NATURE, "edge"),
+    ZoneType("Houses", 4, 4, 48, 192, _URBAN, "beside:Old town"),
+    ZoneType("Fields", 3, 3, 105, 315, "#b5d16b", "beside:Houses"),
+    ZoneType("Woods", 3, 3, 60, 180, _NATURE, "edge"),
 )
 _HAMLET = (
     ZoneType("Market", 1, 1, 4, 4, _COMMERCIAL, "centre"),
@@ -90,7 +90,7 @@ _CITY = _standard_types((5, 9, 130, 700), (22, 28, 160, 2400), (10, 14, 70, 600)
 
 BUILT_IN_PRESETS = (
     Preset("Standard", MapSettings()),
-    Preset("River city", MapSettings(38, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
+    Preset("River city", MapSettings(35, 100, SCATTERED, _RIVER_CITY), drawing=_BY_A_RIVER | {"has_wall": True}),
     Preset("Hamlet", MapSettings(18, 100, SCATTERED, _HAMLET), drawing=_BY_A_RIVER | {"has_wall": False}),
     Preset(
         "Modern city",
