@@ -28,7 +28,7 @@ from engine.zones.town.blocks import NEW_HAMLET, NEW_TOWN, PAINTED, WHOLE_BLOCKS
 from engine.zones.town.districts.all import DISTRICTS, districts_of
 from engine.zones.town.districts.castle import BAILEY, baileys
 from engine.zones.town.districts.district import GARDENS, SMALL_ZONE, TERRACES, Surroundings
-from engine.zones.town.districts.fields import farmland
+from engine.zones.town.districts.fields import FARM, farmland
 from engine.zones.town.districts.temple import CHAPEL_YARD, YARD
 from engine.zones.town.groundwork import Groundwork, heart_of
 from engine.zones.town.lots import PLAZA, Sites, door_on
@@ -112,7 +112,11 @@ def built_up(town: Town, terrain: Terrain, area: Any, cells: Sequence[Cell], pro
     shapes = TownShapes(town)
     sites = Sites(shapes, terrain, area, shapes.blocks[flags(block.form == PLAZA for block in town.blocks)])
     without_houses = (PLAZA, TERRACES, GARDENS) if town.is_coarse else (PLAZA,)
-    blocks = [block for block in town.blocks[before:] if block.look in BUILT and block.form not in without_houses]
+    blocks = [
+        block
+        for block in town.blocks[before:]
+        if (block.look in BUILT and block.form not in without_houses) or block.form == FARM
+    ]
     for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
         parcels = sites.parcels(blocks[first : first + _BLOCKS_AT_ONCE])
         for look, district in districts_of(town).items():

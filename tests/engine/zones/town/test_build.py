@@ -14,7 +14,7 @@ from engine.zones.town.build import build_town
 from engine.zones.town.shapes import TownShapes, points_of
 from engine.zones.town.streets import street_networks
 from engine.zones.town.view import long_ways
-from engine.zones.town_model import INN, KEEP, MILL, MODERN_USES, PIER, TEMPLE, WAREHOUSE
+from engine.zones.town_model import BARN, HOUSE, INN, KEEP, MILL, MODERN_USES, PIER, ROAD, TEMPLE, WAREHOUSE
 from tests.engine.zones.town.rules import dead_ends, faults
 from tests.engine.zones.town.towns import ODD_ONES, drawn
 from tests.support import StopError, rounds
@@ -90,6 +90,15 @@ def test_a_river_city_has_a_castle_a_temple_a_mill_bridges_and_gates(seed):
     assert town.bridges
     assert len(town.gates) >= 3
     assert 15 <= sum(bool(building.name) for building in town.buildings) <= 25
+
+
+@pytest.mark.parametrize("name", ["River city", "Hamlet", "Modern city"])
+def test_a_farm_has_a_house_and_a_barn_by_a_main_road(name):
+    shapes = TownShapes(town := town_of(name, "1"))
+    farm = next(shape for block, shape in zip(town.blocks, shapes.blocks, strict=True) if block.form == "farm")
+    own = [each for each, shape in zip(town.buildings, shapes.buildings, strict=True) if farm.contains(shape)]
+    assert {each.use for each in own} == {HOUSE, BARN}
+    assert shapely.dwithin(farm, shapes.street_lines[shapes.streets_of(ROAD)], 0.05).any()
 
 
 @pytest.mark.parametrize("seed", SEEDS)

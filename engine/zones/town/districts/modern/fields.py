@@ -6,14 +6,12 @@ from engine.zones.looks import WOODS
 from engine.zones.town.blocks import Cell
 from engine.zones.town.districts import fields
 from engine.zones.town.districts.district import Surroundings
-
-# From this crowding, open ground stays grass.
-_IN_TOWN = 0.35
+from engine.zones.town.districts.fields import IN_TOWN
 
 
 class Fields(fields.Fields):
     def lay_out(self, cells: Sequence[Cell], around: Surroundings) -> None:
         def may_be_farmed(cell: Cell) -> bool:
-            return cell.look == self.look or (cell.look != WOODS and around.crowding(cell.outline.middle) < _IN_TOWN)
+            return cell.look == self.look or (cell.look != WOODS and around.crowding(cell.outline.middle) < IN_TOWN)
 
         super().lay_out(list(filter(may_be_farmed, cells)), around)
