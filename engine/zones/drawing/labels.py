@@ -48,7 +48,7 @@ _LANDMARKS = CASTLE, TEMPLE, MARKET
 # As shares of the usual size, which is about 13 points on a page.
 _PLACE_SIZE, _TYPED_SIZE, _PIN_RADIUS = 0.4, 0.46, 0.33
 # These come to about 10 and 13 pixels in a picture of 600.
-_QUARTER_SIZE, _COUNTRY_SIZE = 0.72, 0.9
+_QUARTER_SIZE, _COUNTRY_SIZE = 0.74, 0.9
 # Sans letters look larger than the others of their size.
 _IN_SANS = 0.76
 # With more quarters than this, their names are smaller, or they would hide the town.
@@ -287,7 +287,7 @@ class LabelPlacer:
         spacing, subject, least, found = 0.05 if is_built else 0.03, (ZONE, zone.id), inf, None
         for share in _SHRINKING:
             # It shrinks only if it would stand far off or hide much, and strays further as it does.
-            size, shrinking = share * full_size, 12 * (1 - share)
+            size, shrinking = share * full_size, 18 * (1 - share)
             if shrinking + _COST_OF_A_LINE >= least:
                 break
             xs, ys, costs = self._spots_for(zone, hub, dragged, self._zone_size * (0.4 if share > 0.75 else 0.8))

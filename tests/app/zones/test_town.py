@@ -39,8 +39,10 @@ def pixel_of(user, path):
 
 
 def free_house(user):
-    """One that no label covers, and its pixel."""
-    houses = ((each, pixel_of(user, each.parts[-1])) for each in user.map.town.buildings if not each.name)
+    """One in a zone that no label covers, and its pixel."""
+    shape, buildings = user.map.shape, user.map.town.buildings
+    in_zones = (each for each in buildings if user.map.grid[shape.nearest_plot(shape.plot_at(each.door))[::-1]])
+    houses = ((each, pixel_of(user, each.parts[-1])) for each in in_zones if not each.name)
     return next(pair for pair in houses if not user.zones.canvas.labels.text_at(QPointF(pair[1])))
 
 
