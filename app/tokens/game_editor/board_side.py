@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.neighbours import Neighbours, with_pair_toggled
 from app.tokens.game_editor.placing_view import PlacingView
-from app.tokens.game_editor.session import Session
 from app.widgets.controls import (
     STRETCH,
     button,

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.draft import GameDraft, TypedNoun
-from app.tokens.game_editor.session import Session
 from app.widgets.controls import described
 from app.widgets.fields import FormLine
 

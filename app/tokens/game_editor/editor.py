@@ -15,13 +15,13 @@ from shiboken6 import isValid
 from app.services.jobs import OnError, OnResult
 from app.tokens.editor_autosave import EditorAutosave, Recovered
 from app.tokens.game_editor.board_side import BoardSide
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.form_side import FormSide
 from app.tokens.game_editor.pasting import Paster
 from app.tokens.game_editor.picture_import import image_filter, import_picture
 from app.tokens.game_editor.reading import Reading, read_draft
 from app.tokens.game_editor.saving import UNSAVED_GAME, FileChangedError, OwnFile, UnsavedGame, name_of_copy, save_game
-from app.tokens.game_editor.session import Session
 from app.widgets.controls import button, column, icon_button, label, order_tabs, panel, row
 from app.widgets.dialogs import Choice, EditorDialog, dropped_files, tell
 from app.widgets.fields import Banner

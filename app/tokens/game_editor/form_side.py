@@ -5,12 +5,12 @@ from operator import attrgetter
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.game_editor.groups_page import GroupsPage
 from app.tokens.game_editor.region_model import NAME
 from app.tokens.game_editor.region_table import RegionTableView
 from app.tokens.game_editor.rules_page import RulesPage
-from app.tokens.game_editor.session import Session
 from app.tokens.game_editor.tokens_page import TokensPage
 from app.widgets.controls import (
     STRETCH,

@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
-from app.tokens.game_editor.session import Session
+from app.tokens.game_editor.document import Session
 from app.tokens.pictures.colours import colours_of_groups
 from app.widgets.controls import STRETCH, column, described, label, row, scrolling
 from app.widgets.fields import FormLine

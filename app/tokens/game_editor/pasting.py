@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QDialog
 
 from app.services.jobs import Jobs
 from app.tokens.column_dialog import ask_columns
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.draft import EMPTY_ROW, DraftRow, GameDraft
 from app.tokens.game_editor.form_side import FormSide
 from app.tokens.game_editor.neighbours import with_names_joined
-from app.tokens.game_editor.session import Session
 from app.widgets.dialogs import tell
 from engine.errors import GroundplanError
 from engine.files.tables import read_table

@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from app.painting.text import CENTRE, LEFT
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.draft import DraftRow
 from app.tokens.game_editor.neighbours import Neighbours
-from app.tokens.game_editor.session import Session
 from app.widgets.controls import plain_tip
 from app.widgets.legend import colour_icon
 from app.widgets.tables import ROOT, Index, Role

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 
 from app.painting.state import restoring
 from app.tokens.game_editor.colour_menu import ColourMenu
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, NEIGHBOURS, SPACES, RegionModel
-from app.tokens.game_editor.session import Session
 from app.widgets.controls import described, restyle
 from app.widgets.fields import FormLine
 from app.widgets.tables import Index, Role

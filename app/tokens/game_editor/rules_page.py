@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from app.tokens.board.rule_dialog import RuleDialog
 from app.tokens.document.deal_commands import differs_only_in_numbers
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.preview import DraftPreview
-from app.tokens.game_editor.session import Session
 from app.widgets.controls import STRETCH, button, column, combo_box, described, icon_button, label, row
 from app.widgets.dialogs import tell
 from app.widgets.theme import theme_colour

@@ -7,9 +7,9 @@ from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
+from app.tokens.game_editor.document import Session
 from app.tokens.game_editor.draft import DraftType, GameDraft, TypedNoun
 from app.tokens.game_editor.draft_line import DraftLine, NounLines
-from app.tokens.game_editor.session import Session
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import (
     STRETCH,

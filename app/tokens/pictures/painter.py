@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
+from app.tokens.pictures.background import BoardBackground
 from app.tokens.pictures.colours import WHITE, mixed, shade
-from app.tokens.pictures.ground import BoardBackground
 from app.tokens.pictures.labels import write_caption, write_odds, write_short
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.marks import VETO, RangeMark, mark_boxes, paint_cross, paint_mark

@@ -10,7 +10,7 @@ import shapely
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from app.tokens.pictures.ground import BoardBackground
+from app.tokens.pictures.background import BoardBackground
 from app.tokens.pictures.layout import board_layout
 from app.window.map_as_board import map_as_board
 from engine import GroundplanError, MapSettings, TokenSettings, ZoneType, deal_tokens, generate_map, load_profile
