@@ -134,7 +134,7 @@ class TokensTab(DocumentTab[DealDocument]):
     def edit_profiles(self, recovered: Recovered | None = None) -> None:
         if settings := self.document.settings:
             editor = ProfileEditor(self, self.context, self.document.sources, settings, recovered)
-            editor.finished.connect(lambda: self._adopt(editor.original))
+            editor.finished.connect(lambda: self._choose_edited_profile(editor.original))
 
     def save(self, recovered: Recovered | None = None) -> None:
         if shown := self.document.result:
@@ -240,7 +240,7 @@ class TokensTab(DocumentTab[DealDocument]):
             words = f"This game has no {quoted(recovered.title)}. Open its game, or discard it."
             tell(self, "The range cannot be set", words)
 
-    def _adopt(self, profile: Profile) -> None:
+    def _choose_edited_profile(self, profile: Profile) -> None:
         if (loaded := self.document.sources.loaded) and loaded.library.find(profile.name):
             self.document.choose_my_profile(profile.name)
 

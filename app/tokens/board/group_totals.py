@@ -5,7 +5,7 @@ from PySide6.QtGui import QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from app.tokens.board.token_lists import HiddenRows
-from app.tokens.document.snapshot import Summary
+from app.tokens.document.snapshot import DealSummary
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import plain_tip
 from app.widgets.fold import Fold
@@ -45,7 +45,7 @@ class GroupTotals(Fold):
         """With room for a scroll bar."""
         return 0 if self.isHidden() else self._name_width + self._figures_width + 14
 
-    def show_deal(self, summary: Summary) -> None:
+    def show_deal(self, summary: DealSummary) -> None:
         dealt = summary.dealt
         settings, words = dealt.settings, dealt.settings.game.words
         totals, indexes = summary.totals, settings.listed_indexes

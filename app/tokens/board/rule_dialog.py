@@ -38,7 +38,7 @@ _LONGEST_NAME = 16
 _ACROSS = 3
 
 
-class RuleKeeper(Protocol):
+class RuleReceiver(Protocol):
     """Takes the dialog's rule: for one evening, or as one of a game's usual rules."""
 
     def add_rule(self, rule: Rule, replaced: Rule | None, values: Mapping[str, int]) -> None: ...
@@ -210,7 +210,7 @@ class RuleDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        commands: RuleKeeper,
+        commands: RuleReceiver,
         settings: DealSettings,
         *,
         replaced: Rule | None = None,

@@ -184,7 +184,7 @@ class DealDocument(Document[Request, DealSnapshot]):
 
         def first_step() -> DealStep:
             # The deal on screen stays if it is of this very game, as when a set-up's copy has just been saved.
-            if (shown := self.result) and shown.is_on(game):
+            if (shown := self.result) and shown.is_of_game(game):
                 form = Request.of(shown.dealt.settings, game_source, self.form.own_profile)
                 return Step(form, replace(shown, game_source=game_source))
             return Step(Request(game_source=game_source), None)

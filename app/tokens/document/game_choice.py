@@ -113,7 +113,7 @@ class GameChoice:
             message = " ".join([f"Loaded {game.name}: {facts}.", *notes])
             document.services.say(message)
             if shown:
-                needs_deal = deals and not shown.is_on(game)
+                needs_deal = deals and not shown.is_of_game(game)
             else:
                 needs_deal = deals or (had_deal and not document.has_nothing_to_deal)
             if needs_deal:

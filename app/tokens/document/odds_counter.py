@@ -35,7 +35,7 @@ class OddsCounter(QObject):
         self._goal = 1.0
         self._is_in_sight = self._needs_sample = False
         # Stands for the job that is sharpening, so that one which was replaced is not taken for the user's cancel.
-        self._step: object | None = None
+        self._sampling_job: object | None = None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._count)
 
@@ -45,7 +45,7 @@ class OddsCounter(QObject):
 
     @property
     def is_sharpening(self) -> bool:
-        return self._step is not None
+        return self._sampling_job is not None
 
     @property
     def is_sampled(self) -> bool:
@@ -60,30 +60,30 @@ class OddsCounter(QObject):
     def count_again(self) -> None:
         self.jobs.cancel_lane(self._lane)
         self.odds, self.refusal, self.is_counting = None, None, self.settings is not None
-        self._finder, self._step, self._goal = None, None, 1
+        self._finder, self._sampling_job, self._goal = None, None, 1
         self._timer.start()
         self.changed.emit()
 
     def set_in_sight(self, is_in_sight: bool) -> None:
         self._is_in_sight = is_in_sight
-        self._go_on()
+        self._update_sampling()
 
     def set_needs_sample(self, needs_sample: bool) -> None:
         """Even exact odds need one, for the histograms of some groups."""
         if needs_sample != self._needs_sample:
             self._needs_sample = needs_sample
-            self._go_on()
+            self._update_sampling()
 
     def sharpen(self) -> None:
         """Finish a sample that was stopped, or else halve the margin."""
         if self._finder:
             self._goal = 1 if self._finder.effort < 1 else self._finder.effort * _TIMES_THE_EFFORT
-            self._go_on()
+            self._update_sampling()
 
     def stop_sharpening(self) -> None:
-        if self._step:
+        if self._sampling_job:
             self._goal = 0
-            self._go_on()
+            self._update_sampling()
 
     def _count(self) -> None:
         if not (settings := self.settings):
@@ -99,7 +99,7 @@ class OddsCounter(QObject):
             self.layout, self._finder, self.refusal = outcome
             self.odds = self._finder.odds if self._finder else None
             self._stop()
-            self._go_on()
+            self._update_sampling()
 
         def cancelled() -> None:
             is_replaced = self.settings is not settings or self._timer.isActive() or self.jobs.is_busy(self._lane)
@@ -112,28 +112,28 @@ class OddsCounter(QObject):
         self.is_counting = False
         self.changed.emit()
 
-    def _go_on(self) -> None:
+    def _update_sampling(self) -> None:
         """Start or stop the sharpening, as is now wanted."""
         if not (finder := self._finder):
             return
         effort, self.odds = finder.effort, finder.odds
         if not (self._is_in_sight and self.is_sampled and effort < self._goal):
-            if self._step:
+            if self._sampling_job:
                 self.jobs.cancel_lane(self._lane)
-            self._step = None
-        elif not self._step:
-            self._take_step(finder, self._goal)
+            self._sampling_job = None
+        elif not self._sampling_job:
+            self._start_sampling(finder, self._goal)
         self.sharpened.emit()
 
-    def _take_step(self, finder: OddsFinder, goal: float) -> None:
-        step = self._step = object()
+    def _start_sampling(self, finder: OddsFinder, goal: float) -> None:
+        job = self._sampling_job = object()
 
         def done(_: object) -> None:
-            self._step = None
-            self._go_on()
+            self._sampling_job = None
+            self._update_sampling()
 
         def cancelled() -> None:
-            if self._step is step:
+            if self._sampling_job is job:
                 self.stop_sharpening()
 
         def failed(error: GroundplanError) -> None:

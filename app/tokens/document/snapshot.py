@@ -34,7 +34,7 @@ class SaveState:
     lineage: Sequence[str] = ()
 
 
-class Summary(NamedTuple):
+class DealSummary(NamedTuple):
     """What is shown around a deal, and takes too long on a large board to work out on the GUI thread."""
 
     dealt: Deal
@@ -51,12 +51,12 @@ class DealSnapshot:
     ticks: frozenset[Tick] = frozenset()
     save_state: SaveState = field(default_factory=SaveState)
     # Made with a deal's first snapshot, which a worker does, and handed on to those that differ in their ticks.
-    summary: Summary = None  # type: ignore[assignment]
+    summary: DealSummary = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         dealt = self.dealt
         if not self.summary or self.summary.dealt is not dealt:
-            summary = Summary(dealt, setup_code(dealt), dealt.group_totals(), dealt.group_values())
+            summary = DealSummary(dealt, setup_code(dealt), dealt.group_totals(), dealt.group_values())
             object.__setattr__(self, "summary", summary)
 
     @classmethod
@@ -97,7 +97,7 @@ class DealSnapshot:
     def size_in_bytes(self) -> int:
         return _REGION_BYTES * len(self.layout.places)
 
-    def is_on(self, game: Game) -> bool:
+    def is_of_game(self, game: Game) -> bool:
         """Whether it was dealt on this game. Equality of games ignores their names, so those are compared too."""
         return self.dealt.settings.game == game and self.dealt.settings.game.name == game.name
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.neighbours import Neighbours, with_pair_toggled
 from app.tokens.game_editor.placing_view import PlacingView
 from app.widgets.controls import (
@@ -36,9 +36,9 @@ class BoardSide(QWidget):
     region_added = Signal(int)  # its row
     region_picked = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, document: GameDocument) -> None:
         super().__init__()
-        self._session = session
+        self._document = document
         self.drawing = combo_box("Drawn as", "How the board is drawn, on screen and on paper")
         self.drawing.setMinimumContentsLength(16)
         self.drawing.activated.connect(self._choose_drawing)
@@ -59,12 +59,12 @@ class BoardSide(QWidget):
         bar = row(caption, self.drawing, self.neighbours, STRETCH, self.picture_button, self.remove_button)
         self.setLayout(column(bar, self.hint, self._pages, self.legend, grow=self._pages))
         self.view.hovered.connect(self.view.show_hover)
-        self.view.canvas_changed.connect(session.draw_on)
+        self.view.canvas_changed.connect(document.draw_on)
         self.view.picked.connect(self._pick)
         self.view.dragged.connect(self._move)
-        session.changed.connect(self._follow)
-        session.row_changed.connect(self._follow_row)
-        session.preview_changed.connect(self._draw)
+        document.changed.connect(self._follow)
+        document.row_changed.connect(self._follow_row)
+        document.preview_changed.connect(self._draw)
         self._follow()
 
     def _empty_page(self) -> QWidget:
@@ -76,7 +76,7 @@ class BoardSide(QWidget):
         return panel(column(*items, margin=(60, 0, 60, 0), spacing=12))
 
     def _draw(self) -> None:
-        shown = self._session.preview
+        shown = self._document.preview
         assert shown
         layout = shown.layout
         is_drawn = bool(layout.places) or layout.image is not None
@@ -87,12 +87,12 @@ class BoardSide(QWidget):
         self._follow()
 
     def _describe(self, code: str) -> str:
-        assert self._session.preview
-        region = self._session.preview.reading.game.by_code[code]
+        assert self._document.preview
+        region = self._document.preview.reading.game.by_code[code]
         return " · ".join([region.name, *region.groups])
 
     def _follow(self) -> None:
-        draft, shown = self._session.draft, self._session.preview
+        draft, shown = self._document.draft, self._document.preview
         rows = shown.reading.rows if shown else {}
         self._list_drawings(has_outlines=bool(shown and shown.is_usa))
         self.picture_button.setText("Another picture…" if draft.picture else "Use a picture…")
@@ -101,22 +101,22 @@ class BoardSide(QWidget):
             f"Then click where each {draft.words.region.one} is.\n"
             f"Or just fill in the table: without a picture, the {draft.words.region.many} are drawn as cards."
         )
-        self.neighbours.setEnabled(len(rows) > 1 or self._session.shows_links)
+        self.neighbours.setEnabled(len(rows) > 1 or self._document.shows_links)
         self._show_pins()
-        if self._session.shows_links:
+        if self._document.shows_links:
             self._show_joining()
             return
-        self.view.select([code for code, place in rows.items() if place == self._session.row])
+        self.view.select([code for code, place in rows.items() if place == self._document.row])
         self.view.show_links(())
         self.view.takes_spots = draft.is_on_picture and (draft.drawing == PICTURE or bool(draft.unplaced()))
         self._show_hint()
 
     def _follow_row(self) -> None:
-        self._is_joining = self._session.shows_links
+        self._is_joining = self._document.shows_links
         self._follow()
 
     def _show_neighbours(self, is_on: bool) -> None:
-        self._session.show_links(is_on)
+        self._document.show_links(is_on)
         self._stop_joining()
 
     def _stop_joining(self) -> None:
@@ -125,21 +125,21 @@ class BoardSide(QWidget):
 
     def _chosen(self) -> str | None:
         """The code of the region whose neighbours are being clicked."""
-        rows = self._session.preview.reading.rows if self._session.preview and self._is_joining else {}
-        return next((code for code, place in rows.items() if place == self._session.row), None)
+        rows = self._document.preview.reading.rows if self._document.preview and self._is_joining else {}
+        return next((code for code, place in rows.items() if place == self._document.row), None)
 
     def _show_joining(self) -> None:
         """From the draft, so that a line shows the moment it is clicked."""
-        session, draft, chosen = self._session, self._session.draft, self._chosen()
+        document, draft, chosen = self._document, self._document.draft, self._chosen()
         self.view.takes_spots = False
         self.view.select([chosen] if chosen else [])
-        if not (chosen and session.preview):
+        if not (chosen and document.preview):
             self.view.show_links(())
             self.hint.say(f"Click one of the {draft.words.region.many} to see and change its neighbours.")
             return
-        others = set(Neighbours(session.with_borders_joined()).of(session.row))
-        self.view.show_links([(chosen, code) for code, row in session.preview.reading.rows.items() if row in others])
-        name = quoted(cut_short(draft.row(session.row).label, 24))
+        others = set(Neighbours(document.with_borders_joined()).of(document.row))
+        self.view.show_links([(chosen, code) for code, row in document.preview.reading.rows.items() if row in others])
+        name = quoted(cut_short(draft.row(document.row).label, 24))
         self.hint.say(
             f"Click others to join them to {name}, or to part them. Click it again to go on.",
             "Done",
@@ -147,18 +147,18 @@ class BoardSide(QWidget):
         )
 
     def _join(self, code: str | None) -> None:
-        session, chosen = self._session, self._chosen()
-        if not (code and session.preview) or code == chosen:
+        document, chosen = self._document, self._chosen()
+        if not (code and document.preview) or code == chosen:
             self._stop_joining()
         elif not chosen:
-            session.go_to_row(session.preview.reading.rows[code])
+            document.go_to_row(document.preview.reading.rows[code])
             self._follow_row()
             self.region_picked.emit()
-        elif max(session.row, other := session.preview.reading.rows[code]) < len(session.draft.rows):
-            session.change(with_pair_toggled(session.with_borders_joined(), session.row, other))
+        elif max(document.row, other := document.preview.reading.rows[code]) < len(document.draft.rows):
+            document.change(with_pair_toggled(document.with_borders_joined(), document.row, other))
 
     def _list_drawings(self, *, has_outlines: bool) -> None:
-        draft, shown = self._session.draft, self._session.preview
+        draft, shown = self._document.draft, self._document.preview
         is_zone_map = draft.picture and draft.on_its_picture().drawing == ZONE_MAP
         is_network = shown and shown.is_network
         choices = {
@@ -172,7 +172,7 @@ class BoardSide(QWidget):
 
     def _show_pins(self) -> None:
         """A spot shows the moment it is clicked, and stays while its row has a mistake."""
-        draft, shown = self._session.draft, self._session.preview
+        draft, shown = self._document.draft, self._document.preview
         if not shown or shown.layout.image is None:
             self.view.show_pins(())
             return
@@ -182,8 +182,8 @@ class BoardSide(QWidget):
         self.view.show_pins([(spot, spot in read) for spot in spots])
 
     def _show_hint(self) -> None:
-        draft, shown = self._session.draft, self._session.preview
-        region, waiting = draft.words.region.one, draft.unplaced(self._session.row) if draft.is_on_picture else []
+        draft, shown = self._document.draft, self._document.preview
+        region, waiting = draft.words.region.one, draft.unplaced(self._document.row) if draft.is_on_picture else []
         name = quoted(cut_short(draft.rows[waiting[0]].label, 40)) if waiting else ""
         if shown and shown.layout.note:
             self.hint.say(shown.layout.note)
@@ -191,7 +191,7 @@ class BoardSide(QWidget):
             self.hint.say("")
         elif waiting[1:]:
             text = f"Click where {name} is. {len(waiting) - 1:,} more to go."
-            self.hint.say(text, "Skip", lambda: self._session.go_to_row(waiting[1]))
+            self.hint.say(text, "Skip", lambda: self._document.go_to_row(waiting[1]))
         elif waiting:
             self.hint.say(f"Click where {name} is. Left as it is, it gets a card below the picture.")
         elif draft.drawing == ZONE_MAP:
@@ -202,34 +202,34 @@ class BoardSide(QWidget):
             self.hint.say(f"Click where the first {region} is, and type its name.")
 
     def _pick(self, code: str | None, spot: Spot | None) -> None:
-        session, draft = self._session, self._session.draft
-        waiting = draft.unplaced(session.row) if spot else []
-        if session.shows_links:
+        document, draft = self._document, self._document.draft
+        waiting = draft.unplaced(document.row) if spot else []
+        if document.shows_links:
             self._join(code)
         elif spot and waiting:
-            session.change(draft.with_row(waiting[0], spot=spot))
-            session.go_to_row(waiting[1] if waiting[1:] else waiting[0])
-        elif code and session.preview:
-            session.go_to_row(session.preview.reading.rows[code])
+            document.change(draft.with_row(waiting[0], spot=spot))
+            document.go_to_row(waiting[1] if waiting[1:] else waiting[0])
+        elif code and document.preview:
+            document.go_to_row(document.preview.reading.rows[code])
             self.region_picked.emit()
         elif spot and draft.drawing == PICTURE and (place := draft.free_row()) < MAX_ROWS:
-            session.change(draft.with_region_at(spot))
+            document.change(draft.with_region_at(spot))
             self.region_added.emit(place)
 
     def _move(self, code: str, spot: Spot) -> None:
-        session = self._session
-        if session.preview and session.draft.row(place := session.preview.reading.rows[code]).label:
-            session.change(session.draft.with_row(place, spot=spot))
+        document = self._document
+        if document.preview and document.draft.row(place := document.preview.reading.rows[code]).label:
+            document.change(document.draft.with_row(place, spot=spot))
 
     def _choose_drawing(self) -> None:
-        draft, drawing = self._session.draft, self.drawing.currentData()
+        draft, drawing = self._document.draft, self.drawing.currentData()
         if drawing != PICTURE:
-            self._session.change(replace(draft, drawing=drawing))
+            self._document.change(replace(draft, drawing=drawing))
         elif draft.picture:
-            self._session.change(draft.on_its_picture())
+            self._document.change(draft.on_its_picture())
         else:
             self._follow()
             self.picture_asked.emit()
 
     def _remove_picture(self) -> None:
-        self._session.change(self._session.draft.without_picture())
+        self._document.change(self._document.draft.without_picture())

@@ -17,7 +17,7 @@ from engine.tokens.games.mistakes import REGION, Mistake
 from engine.tokens.games.naming import lookup_key
 
 
-class Session(QObject):
+class GameDocument(QObject):
     changed = Signal()
     # The preview is made on a worker, so this comes a moment after `changed`.
     preview_changed = Signal()

@@ -229,13 +229,13 @@ class GameDraft:
         rows = [*self.rows, *[EMPTY_ROW] * (max(changed, default=0) + 1 - len(self.rows))]
         for place, row in changed.items():
             rows[place] = row
-        return self._only(rows)
+        return self._with_trimmed_rows(rows)
 
     def with_row(self, place: int, **changes: Any) -> "GameDraft":
         return self.with_rows({place: replace(self.row(place), **changes)})
 
     def without_rows(self, places: Collection[int]) -> "GameDraft":
-        return self._only(row for place, row in enumerate(self.rows) if place not in places)
+        return self._with_trimmed_rows(row for place, row in enumerate(self.rows) if place not in places)
 
     def free_row(self) -> int:
         """The first after all that have anything typed in them."""
@@ -349,16 +349,16 @@ class GameDraft:
     def with_picture(self, picture: GamePicture) -> "GameDraft":
         """Spots stay, for a better photo of the same board. A zone map's borders fit no other picture."""
         rows = (replace(row, border=()) for row in self.rows)
-        return replace(self._only(rows), picture=picture, drawing=PICTURE)
+        return replace(self._with_trimmed_rows(rows), picture=picture, drawing=PICTURE)
 
     def without_picture(self) -> "GameDraft":
         rows = (replace(row, spot=None, border=()) for row in self.rows)
-        return replace(self._only(rows), picture=None, drawing=OUTLINES)
+        return replace(self._with_trimmed_rows(rows), picture=None, drawing=OUTLINES)
 
     def on_its_picture(self) -> "GameDraft":
         return replace(self, drawing=ZONE_MAP if any(row.border for row in self.rows) else PICTURE)
 
-    def _only(self, rows: Iterable[DraftRow]) -> "GameDraft":
+    def _with_trimmed_rows(self, rows: Iterable[DraftRow]) -> "GameDraft":
         kept = list(rows)
         while kept and kept[-1] == EMPTY_ROW:
             kept.pop()

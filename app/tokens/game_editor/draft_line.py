@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.draft import GameDraft, TypedNoun
 from app.widgets.controls import described
 from app.widgets.fields import FormLine
@@ -15,20 +15,20 @@ Setter = Callable[[GameDraft, T], GameDraft]
 
 
 class DraftLine(FormLine):
-    def __init__(self, session: Session, name: str, tip: str, read: Getter[str], write: Setter[str]) -> None:
+    def __init__(self, document: GameDocument, name: str, tip: str, read: Getter[str], write: Setter[str]) -> None:
         super().__init__()
         described(self, name, tip)
-        self._session, self._read, self._write = session, read, write
+        self._document, self._read, self._write = document, read, write
         self.textEdited.connect(self._typed)
-        self.editingFinished.connect(session.end_typing)
-        session.changed.connect(self._follow)
+        self.editingFinished.connect(document.end_typing)
+        document.changed.connect(self._follow)
         self._follow()
 
     def _typed(self, text: str) -> None:
-        self._session.change(self._write(self._session.draft, text), id(self))
+        self._document.change(self._write(self._document.draft, text), id(self))
 
     def _follow(self) -> None:
-        if self.text() != (text := self._read(self._session.draft)):
+        if self.text() != (text := self._read(self._document.draft)):
             self.setText(text)
             self.setCursorPosition(0)
 
@@ -36,16 +36,16 @@ class DraftLine(FormLine):
 class NounLines:
     """The plural, and the singular, which shows its guess in grey until one is typed."""
 
-    def __init__(self, session: Session, name: str, read: Getter[TypedNoun], write: Setter[TypedNoun]) -> None:
+    def __init__(self, document: GameDocument, name: str, read: Getter[TypedNoun], write: Setter[TypedNoun]) -> None:
         self.many = DraftLine(
-            session,
+            document,
             f"{name}, plural",
             "The word for several",
             lambda draft: read(draft).many,
             lambda draft, text: write(draft, read(draft)._replace(many=text)),
         )
         self.one = DraftLine(
-            session,
+            document,
             f"{name}, singular",
             "The word for one. Type it if the guess is wrong.",
             lambda draft: read(draft).one,

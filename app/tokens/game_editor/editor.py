@@ -15,7 +15,7 @@ from shiboken6 import isValid
 from app.services.jobs import OnError, OnResult
 from app.tokens.editor_autosave import EditorAutosave, Recovered
 from app.tokens.game_editor.board_side import BoardSide
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.form_side import FormSide
 from app.tokens.game_editor.pasting import Paster
@@ -38,7 +38,7 @@ from engine.tokens.games.mistakes import distinct
 
 T = TypeVar("T")
 
-_MOST_MISTAKES_TOLD = 5
+_MOST_MISTAKES_SHOWN = 5
 _FORM_WIDTH = 640
 
 
@@ -63,9 +63,12 @@ class GameEditor(EditorDialog):
         if game and not path:
             game = replace(game, name=name_of_copy(game.name))
         draft = GameDraft.of(game, order) if game else GameDraft()
-        self.session, self._autosave = Session(self._jobs, draft, self), EditorAutosave(context.services, UNSAVED_GAME)
-        self.form, self.board = FormSide(self.session), BoardSide(self.session)
-        self.paster = Paster(self, self._jobs, self.session, self.form)
+        self.document, self._autosave = (
+            GameDocument(self._jobs, draft, self),
+            EditorAutosave(context.services, UNSAVED_GAME),
+        )
+        self.form, self.board = FormSide(self.document), BoardSide(self.document)
+        self.paster = Paster(self, self._jobs, self.document, self.form)
         self.loading = Banner("warning")
         self.status = label(role="soft", wrap=True)
         self._lay_out()
@@ -100,9 +103,9 @@ class GameEditor(EditorDialog):
     def _connect(self) -> None:
         QShortcut(QKeySequence.StandardKey.Undo, self, partial(self._step, -1))
         QShortcut(QKeySequence.StandardKey.Redo, self, partial(self._step, 1))
-        self.session.changed.connect(self._follow)
-        self.session.changed.connect(self._write_autosave)
-        self.session.renaming_changed.connect(self._write_autosave)
+        self.document.changed.connect(self._follow)
+        self.document.changed.connect(self._write_autosave)
+        self.document.renaming_changed.connect(self._write_autosave)
         self.board.picture_asked.connect(self._ask_for_picture)
         self.board.region_added.connect(self.form.type_name)
         self.board.region_picked.connect(self.form.show_regions)
@@ -116,8 +119,8 @@ class GameEditor(EditorDialog):
         if not self.isEnabled():  # It is being saved.
             return
         self.form.end_typing()
-        if self.session.is_changed:
-            words = f"{quoted(self.session.draft.name)} has changes that are not saved."
+        if self.document.is_changed:
+            words = f"{quoted(self.document.draft.name)} has changes that are not saved."
             tell(self, "Save the game?", words, [("Save", self._save), ("Don’t save", discard)], dismiss="Keep editing")
         else:
             discard()
@@ -132,7 +135,7 @@ class GameEditor(EditorDialog):
     def use_picture(self, path: Path) -> None:
         def show(picture: GamePicture) -> None:
             self.loading.say("")
-            self.session.change(self.session.draft.with_picture(picture))
+            self.document.change(self.document.draft.with_picture(picture))
 
         def refuse(error: GroundplanError) -> None:
             self.loading.say("")
@@ -149,22 +152,22 @@ class GameEditor(EditorDialog):
         self._context.files.to_open(self, "Choose a picture of the board", image_filter(), self.use_picture)
 
     def _follow(self) -> None:
-        self.undo_button.setEnabled(self.session.history.can_move(-1))
-        self.redo_button.setEnabled(self.session.history.can_move(1))
+        self.undo_button.setEnabled(self.document.history.can_move(-1))
+        self.redo_button.setEnabled(self.document.history.can_move(1))
         self.status.setText("")
 
     def _step(self, by: int) -> None:
         self.form.end_typing()
-        self.session.step(by)
+        self.document.step(by)
 
     def _stop_work(self) -> None:
         self.form.end_typing()
-        self.session.close()
+        self.document.close()
         self._jobs.cancel_lane(self._picture_lane)
 
     def _write_autosave(self) -> None:
-        draft, renaming = self.session.draft, self.session.renaming
-        if self.session.is_changed or renaming:
+        draft, renaming = self.document.draft, self.document.renaming
+        if self.document.is_changed or renaming:
             picture = draft.picture.data if draft.picture else b""
             self._autosave.save(UnsavedGame(draft, self._own, renaming).record, picture)
         else:
@@ -178,19 +181,19 @@ class GameEditor(EditorDialog):
         draft, self._own, renaming = recovered.content
         self._stop_picture()
         self._autosave.adopt(recovered)
-        self.session.start_over(draft)
+        self.document.start_over(draft)
         if renaming:
             with suppress(GroundplanError):  # What was typed so far is no name.
-                self.session.change(draft.with_group_renamed(*renaming))
+                self.document.change(draft.with_group_renamed(*renaming))
 
-    def _with_sound_game(self, refusal: str, then: Callable[[Game], object]) -> None:
+    def _with_valid_game(self, refusal: str, then: Callable[[Game], object]) -> None:
         """Reads the draft anew, since the preview may lag behind the last key press."""
 
         def judge(reading: Reading) -> None:
             if not (mistakes := distinct(reading.mistakes)):
                 then(reading.game_in_row_order)
                 return
-            lines = [mistake.located("Row") for mistake in mistakes[:_MOST_MISTAKES_TOLD]]
+            lines = [mistake.located("Row") for mistake in mistakes[:_MOST_MISTAKES_SHOWN]]
             lines += [f"There are {counted(len(mistakes), 'mistake')} in all."] if mistakes[len(lines) :] else []
             self.form.go_to(mistakes[0])
             tell(self, refusal, "\n\n".join(lines))
@@ -199,11 +202,11 @@ class GameEditor(EditorDialog):
         if self._jobs.is_busy(self._picture_lane):
             tell(self, refusal, "Its picture is still being read. Try again in a moment.")
             return
-        draft = self.session.draft
-        self._work(lambda: read_draft(draft), judge, partial(tell, self, refusal))
+        draft = self.document.draft
+        self._run_disabled(lambda: read_draft(draft), judge, partial(tell, self, refusal))
 
     def _save(self) -> None:
-        self._with_sound_game("The game cannot be saved yet", lambda game: self._write(game, self._own))
+        self._with_valid_game("The game cannot be saved yet", lambda game: self._write(game, self._own))
 
     def _write(self, game: Game, own: OwnFile | None) -> None:
         def done(path: Path) -> None:
@@ -222,7 +225,7 @@ class GameEditor(EditorDialog):
                 words = f"{error}\n\nIt is all still here. “Share…” saves it anywhere else."
                 tell(self, "The game was not saved", words)
 
-        self._work(partial(save_game, game, self._context.services.folders.games, own), done, refuse)
+        self._run_disabled(partial(save_game, game, self._context.services.folders.games, own), done, refuse)
 
     def _share(self) -> None:
         def write(game: Game, path: Path) -> None:
@@ -231,15 +234,15 @@ class GameEditor(EditorDialog):
                     self._own = OwnFile.as_it_is(path)
                 self.status.setText(f"The whole game is in {path}")
 
-            self._work(partial(write_game, game, path), done, partial(tell, self, "The game was not shared"))
+            self._run_disabled(partial(write_game, game, path), done, partial(tell, self, "The game was not shared"))
 
         def ask(game: Game) -> None:
             stem = file_stem(game.name, "game")
             self._context.files.to_save(self, "Share the game", stem, GAME_SUFFIX, partial(write, game))
 
-        self._with_sound_game("The game cannot be shared yet", ask)
+        self._with_valid_game("The game cannot be shared yet", ask)
 
-    def _work(self, work: Callable[[], T], then: OnResult[T], refuse: OnError) -> None:
+    def _run_disabled(self, work: Callable[[], T], then: OnResult[T], refuse: OnError) -> None:
         """Nothing can be typed meanwhile, since it would not be in the file."""
         focused = self.focusWidget()
 

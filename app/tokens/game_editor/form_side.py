@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.game_editor.groups_page import GroupsPage
 from app.tokens.game_editor.region_model import NAME
@@ -42,14 +42,14 @@ _WORDS_ADVICE = "Every label, message and printed sheet uses these words. The US
 class WordsPage(QWidget):
     """The game's own words for a region and for a group."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, document: GameDocument) -> None:
         super().__init__()
         self.nouns = {
             "region": NounLines(
-                session, "Regions", attrgetter("region_word"), lambda draft, noun: replace(draft, region_word=noun)
+                document, "Regions", attrgetter("region_word"), lambda draft, noun: replace(draft, region_word=noun)
             ),
             "group": NounLines(
-                session, "Groups", attrgetter("group_word"), lambda draft, noun: replace(draft, group_word=noun)
+                document, "Groups", attrgetter("group_word"), lambda draft, noun: replace(draft, group_word=noun)
             ),
         }
         region, group = self.nouns.values()
@@ -62,19 +62,19 @@ class WordsPage(QWidget):
 
 
 class FormSide(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, document: GameDocument) -> None:
         super().__init__()
-        self._session = session
+        self._document = document
         self.name = DraftLine(
-            session,
+            document,
             "The game’s name",
             "What the game is called in the list of games",
             lambda draft: draft.name,
             lambda draft, text: replace(draft, name=text),
         )
         self.problem, self.note, self.report = Banner("error"), Banner("warning"), Banner("info")
-        self.table, self.groups = RegionTableView(session), GroupsPage(session, self.report.say)
-        self.tokens, self.rules, self.words = TokensPage(session), RulesPage(session), WordsPage(session)
+        self.table, self.groups = RegionTableView(document), GroupsPage(document, self.report.say)
+        self.tokens, self.rules, self.words = TokensPage(document), RulesPage(document), WordsPage(document)
         self.tabs = tab_bar("Parts of the game", "", ("Regions", "Groups", "Tokens", "Rules", "Words"))
         self.size_label = label(role="soft")
         pages = stack(self._regions_page(), self.groups, self.tokens, self.rules, self.words)
@@ -86,9 +86,9 @@ class FormSide(QWidget):
         self._lines: dict[tuple[str, object, str], QLineEdit] = {(GAME, None, "name"): self.name}
         for place, lines in self.words.nouns.items():
             self._lines |= {(WORD, place, "many"): lines.many, (WORD, place, "one"): lines.one}
-        self.table.moved.connect(self._tell_mistake)
-        session.changed.connect(self._follow)
-        session.preview_changed.connect(self._mark)
+        self.table.moved.connect(self._show_mistake)
+        document.changed.connect(self._follow)
+        document.preview_changed.connect(self._mark)
         self._follow()
 
     def _regions_page(self) -> QWidget:
@@ -116,7 +116,7 @@ class FormSide(QWidget):
         self.tabs.setCurrentIndex(_PAGES.get(mistake.part, self.tabs.currentIndex()))
         if mistake.part == REGION:
             place = mistake.place if isinstance(mistake.place, int) else 0
-            is_cell = mistake.column in TABLE_COLUMNS and bool(self._session.draft.rows)
+            is_cell = mistake.column in TABLE_COLUMNS and bool(self._document.draft.rows)
             self.table.go_to(place, TABLE_COLUMNS.index(mistake.column) if is_cell else NAME)
             self.table.setFocus()
         elif mistake.part == TYPE:
@@ -129,23 +129,23 @@ class FormSide(QWidget):
 
     def _follow(self) -> None:
         self.report.say("")
-        words = self._session.draft.words
+        words = self._document.draft.words
         for page, noun in ((REGIONS_PAGE, words.region), (GROUPS_PAGE, words.group)):
             self.tabs.setTabText(page, plain_caption(capitalised(cut_short(noun.many, _LONGEST_TITLE))))
 
     def _mark(self) -> None:
-        assert self._session.preview
-        reading = self._session.preview.reading
-        wrong = {(each.part, each.place, each.column) for each in self._session.mistakes}
+        assert self._document.preview
+        reading = self._document.preview.reading
+        wrong = {(each.part, each.place, each.column) for each in self._document.mistakes}
         for key, line in self._lines.items():
             restyle(line, "wrong", key in wrong)
         self.size_label.setText(counted(reading.game.spaces, "space") if reading.game.regions else "")
         self.note.say("" if wrong else cut_short(" ".join(reading.notes), _LONGEST_MESSAGE))
-        self._tell_mistake()
+        self._show_mistake()
 
-    def _tell_mistake(self) -> None:
+    def _show_mistake(self) -> None:
         """Shows the current row's mistake if it has one, and else the first."""
-        mistakes, row_now = self._session.mistakes, self._session.row
+        mistakes, row_now = self._document.mistakes, self._document.row
         if not mistakes:
             self.problem.say("")
             return

@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.pictures.colours import colours_of_groups
 from app.widgets.controls import STRETCH, column, described, label, row, scrolling
 from app.widgets.fields import FormLine
@@ -22,9 +22,9 @@ _MOST_LINES = 2 * MAX_GROUPS
 
 
 class GroupLine(QWidget):
-    def __init__(self, session: Session, refuse: Callable[[str], object]) -> None:
+    def __init__(self, document: GameDocument, refuse: Callable[[str], object]) -> None:
         super().__init__()
-        self._session, self._refuse = session, refuse
+        self._document, self._refuse = document, refuse
         self.group, self._colour = "", ""
         self.colour_button = swatch_button("", "", self._choose_colour)
         self.name: QLineEdit = FormLine()
@@ -33,7 +33,7 @@ class GroupLine(QWidget):
         self.setLayout(row(self.colour_button, self.name, self._size, spacing=8, grow=self.name))
         # Not at each key: on its way, a name could pass through another group's and merge with it.
         self.name.editingFinished.connect(self.rename)
-        self.name.textEdited.connect(lambda text: session.note_renaming((self.group, text)))
+        self.name.textEdited.connect(lambda text: document.note_renaming((self.group, text)))
 
     def show_group(self, game: Game, group: str, colour: str) -> None:
         if group != self.group or not self.name.isModified():
@@ -42,38 +42,38 @@ class GroupLine(QWidget):
         described(self.name, f"{group} name", "Type to rename it everywhere. Another one’s name merges the two.")
         described(self.colour_button, f"{group} colour", f"Choose the colour of {group}").setIcon(colour_icon(colour))
         spaces = counted(sum(region.spaces for region in regions), "space")
-        self._size.setText(f"{self._session.draft.words.region.counted(len(regions))}, {spaces}")
+        self._size.setText(f"{self._document.draft.words.region.counted(len(regions))}, {spaces}")
 
     def rename(self) -> None:
         is_edited, typed = self.name.isModified(), self.name.text()
         self.name.setModified(False)
         if is_edited and typed != self.group:
             try:
-                draft = self._session.with_colours_settled(self._session.draft)
-                self._session.change(draft.with_group_renamed(self.group, typed))
+                draft = self._document.with_colours_settled(self._document.draft)
+                self._document.change(draft.with_group_renamed(self.group, typed))
             except GroundplanError as error:
                 self.name.setText(self.group)
                 self._refuse(str(error))
         if is_edited:
-            self._session.note_renaming(None)
+            self._document.note_renaming(None)
 
     def _choose_colour(self) -> None:
         def recolour(colour: str) -> None:
-            self._session.change(self._session.draft.with_group_colour(group, colour))
+            self._document.change(self._document.draft.with_group_colour(group, colour))
 
         group = self.group
         ColourMenu(self, GROUND_COLOURS, self._colour, recolour).open_under(self.colour_button)
 
 
 class GroupsPage(QWidget):
-    def __init__(self, session: Session, refuse: Callable[[str], object]) -> None:
+    def __init__(self, document: GameDocument, refuse: Callable[[str], object]) -> None:
         super().__init__()
-        self._session, self._refuse = session, refuse
+        self._document, self._refuse = document, refuse
         self.lines: list[GroupLine] = []
         self._advice, self._list = label(role="soft", wrap=True), column(spacing=2)
         groups = scrolling(column(self._list, STRETCH, margin=(0, 0, 4, 0)))
         self.setLayout(column(self._advice, groups, margin=(4, 8, 0, 0), spacing=8, grow=groups))
-        session.preview_changed.connect(self._follow)
+        document.preview_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The lines are kept up only while they are in sight, since making them would slow the editor's opening."""
@@ -84,15 +84,15 @@ class GroupsPage(QWidget):
             line.rename()
 
     def _follow(self) -> None:
-        if not (self._session.preview and self.isVisible()):
+        if not (self._document.preview and self.isVisible()):
             return
-        game, words = self._session.preview.reading.game, self._session.draft.words
+        game, words = self._document.preview.reading.game, self._document.draft.words
         # In the table's order, so that a line stays where it is when it is renamed.
-        regions = self._session.preview.reading.game_in_row_order.regions
+        regions = self._document.preview.reading.game_in_row_order.regions
         groups = list(dict.fromkeys(group for region in regions for group in region.groups))[:_MOST_LINES]
         colours = colours_of_groups(game)
         while len(self.lines) < len(groups):
-            self.lines.append(line := GroupLine(self._session, self._refuse))
+            self.lines.append(line := GroupLine(self._document, self._refuse))
             self._list.addWidget(line)
         for place, line in enumerate(self.lines):
             line.setVisible(place < len(groups))

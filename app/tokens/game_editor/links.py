@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QRegion, QTransform
 
 from app.painting.state import restoring
-from app.tokens.pictures.places import BoardLayout, Place
+from app.tokens.pictures.places import BoardLayout, RegionLayout
 
 _PLAIN, _STRONG, _HALO = QColor(31, 39, 51, 190), QColor("#1769e0"), QColor(255, 255, 255, 200)
 # Lines are thinner where a space is smaller than this on screen.
@@ -49,6 +49,6 @@ def _route(layout: BoardLayout, code: str, other: str) -> list[QPointF]:
     return layout.links.get((first, second)) or [_end(layout.places[first]), _end(layout.places[second])]
 
 
-def _end(place: Place) -> QPointF:
+def _end(place: RegionLayout) -> QPointF:
     """A region's first space, which keeps the lines off its name. A call-out's lines go to what it points at."""
-    return place.leader.p1() if place.leader else place.tag.center() if place.tag else place.slots[0]
+    return place.leader.p1() if place.leader else place.state_label.center() if place.state_label else place.slots[0]

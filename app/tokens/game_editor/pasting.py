@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog
 
 from app.services.jobs import Jobs
 from app.tokens.column_dialog import ask_columns
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.draft import EMPTY_ROW, DraftRow, GameDraft
 from app.tokens.game_editor.form_side import FormSide
 from app.tokens.game_editor.neighbours import with_names_joined
@@ -29,48 +29,48 @@ TableReader = Callable[[Columns | None], RegionTable]
 
 
 class Paster(QObject):
-    def __init__(self, editor: QDialog, jobs: Jobs, session: Session, form: FormSide) -> None:
+    def __init__(self, editor: QDialog, jobs: Jobs, document: GameDocument, form: FormSide) -> None:
         super().__init__(editor)
-        self._editor, self._jobs, self._session, self._form = editor, jobs, session, form
+        self._editor, self._jobs, self._document, self._form = editor, jobs, document, form
         self.lane = f"game paste {id(self)}"
         form.table.paste_asked.connect(self._paste)
         editor.finished.connect(self._stop)
 
     def add_file(self, path: Path) -> None:
-        draft = self._session.draft
-        self._take(partial(_read_file, path, draft.words), [draft.free_row()], False)
+        draft = self._document.draft
+        self._insert(partial(_read_file, path, draft.words), [draft.free_row()], False)
 
     def _paste(self) -> None:
         table, text = self._form.table, QGuiApplication.clipboard().text()
         table.end_typing()
-        read = partial(read_pasted, text, self._session.draft.words, TABLE_COLUMNS[table.selected_columns()[0]])
-        self._take(read, table.selected_rows(), table.is_all_selected())
+        read = partial(read_pasted, text, self._document.draft.words, TABLE_COLUMNS[table.selected_columns()[0]])
+        self._insert(read, table.selected_rows(), table.is_all_selected())
 
-    def _take(self, read: TableReader, rows: list[int], replaces: bool, columns: Columns | None = None) -> None:
+    def _insert(self, read: TableReader, rows: list[int], replaces: bool, columns: Columns | None = None) -> None:
         def refuse(error: GroundplanError) -> None:
             if isinstance(error, UnclearColumnsError):
-                ask_columns(self._editor, error, partial(self._take, read, rows, replaces))
+                ask_columns(self._editor, error, partial(self._insert, read, rows, replaces))
             else:
                 tell(self._editor, "Nothing was added to the table", error)
 
         def show(result: tuple[GameDraft, str]) -> None:
-            if self._session.draft is not before:  # What was typed meanwhile must stay.
-                self._take(read, rows, replaces, columns)
+            if self._document.draft is not before:  # What was typed meanwhile must stay.
+                self._insert(read, rows, replaces, columns)
                 return
             draft, report = result
             is_change = draft != before
-            self._session.change(draft)
+            self._document.change(draft)
             self._form.show_regions()
             self._form.report.say(report, "Undo" if is_change else "", self._undo)
 
-        before = self._session.draft
+        before = self._document.draft
         self._jobs.start(
             "", lambda _: with_paste(before, read(columns), rows, replaces=replaces), show, refuse, lane=self.lane
         )
 
     def _undo(self) -> None:
         self._form.end_typing()
-        self._session.step(-1)
+        self._document.step(-1)
 
     def _stop(self) -> None:
         self._jobs.cancel_lane(self.lane)

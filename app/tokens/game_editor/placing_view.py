@@ -46,7 +46,7 @@ class PlacingView(BoardView):
         self._links: Sequence[tuple[str, str]] = ()
         self._press: _Press | None = None
         self._pointer = QPointF()
-        self.motion.timeout.connect(self._tell_canvas)
+        self.motion.timeout.connect(self._emit_canvas)
 
     def show_preview(self, shown: DraftPreview, describe: Callable[[str], str]) -> None:
         self.board = shown.board
@@ -65,13 +65,13 @@ class PlacingView(BoardView):
 
     def fit(self) -> None:
         super().fit()
-        self._tell_canvas()
+        self._emit_canvas()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._tell_canvas()
+        self._emit_canvas()
 
-    def _tell_canvas(self) -> None:
+    def _emit_canvas(self) -> None:
         """A worker paints the board ahead, for what is in view."""
         zoomed = self.scene_transform() if self.is_zoomed else None
         self.canvas_changed.emit(Canvas(self.width(), self.height(), self.devicePixelRatioF(), zoomed))

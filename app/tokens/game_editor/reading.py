@@ -32,7 +32,7 @@ class Reading:
     # What is allowed, but may not be meant.
     notes: tuple[str, ...]
     # Neighbours that no row names. They are marked, but may be saved without: a state may border on Canada.
-    slips: tuple[Mistake, ...]
+    unknown_neighbours: tuple[Mistake, ...]
     # What each of the game's rules was read from.
     rules: tuple[DraftRule, ...]
 
@@ -65,9 +65,9 @@ def read_draft(draft: GameDraft) -> Reading:
     of_game = check_game(game, list(rows.values()))
     checked = [each for each in of_game if regions or not typed.mistakes or each.part != REGION]
     mistakes = (*typed.mistakes, *checked, *type_mistakes)
-    slips = tuple(_unknown_neighbours(draft))
-    notes = (*_first_of(slips), *dict.fromkeys(typed.notes), *_crowding(game))
-    return Reading(game, rows, mistakes, notes, slips, tuple(rules.values()))
+    unknown_neighbours = tuple(_find_unknown_neighbours(draft))
+    notes = (*_first_of(unknown_neighbours), *dict.fromkeys(typed.notes), *_crowding(game))
+    return Reading(game, rows, mistakes, notes, unknown_neighbours, tuple(rules.values()))
 
 
 def _types(draft: GameDraft, spaces: int) -> tuple[tuple[TokenType, ...], list[Mistake]]:
@@ -125,7 +125,7 @@ def _neighbour_pairs(draft: GameDraft, game: Game, rows: Mapping[str, int]) -> t
     return () if are_borders else tuple(found)
 
 
-def _unknown_neighbours(draft: GameDraft) -> Iterator[Mistake]:
+def _find_unknown_neighbours(draft: GameDraft) -> Iterator[Mistake]:
     for place, row in enumerate(draft.rows):
         if row.neighbours and row.label:
             name = quoted(row.neighbours.split(";")[0])
@@ -133,9 +133,11 @@ def _unknown_neighbours(draft: GameDraft) -> Iterator[Mistake]:
             yield Mistake(REGION, place, NEIGHBOURS, f"{message} Retype it, or give it a row.")
 
 
-def _first_of(slips: Sequence[Mistake]) -> Iterator[str]:
-    if slips:
-        yield slips[0].located("Row") + (f" ({counted(len(slips), 'row')} have such names.)" if slips[1:] else "")
+def _first_of(unknown_neighbours: Sequence[Mistake]) -> Iterator[str]:
+    if unknown_neighbours:
+        yield unknown_neighbours[0].located("Row") + (
+            f" ({counted(len(unknown_neighbours), 'row')} have such names.)" if unknown_neighbours[1:] else ""
+        )
 
 
 def _rules(draft: GameDraft, rows: Mapping[str, int], types: Sequence[TokenType]) -> dict[Rule, DraftRule]:

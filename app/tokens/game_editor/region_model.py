@@ -1,4 +1,4 @@
-"""The regions of a session's draft as the rows of a table, with empty ones below to type in."""
+"""The regions of a document's draft as the rows of a table, with empty ones below to type in."""
 
 from itertools import zip_longest
 from typing import Any
@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from app.painting.text import CENTRE, LEFT
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.draft import DraftRow
 from app.tokens.game_editor.neighbours import Neighbours
 from app.widgets.controls import plain_tip
@@ -24,17 +24,17 @@ _FEWEST_ROWS = 6
 
 
 class RegionModel(QAbstractTableModel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._session = session
-        self._count, self._draft = 0, session.draft
-        self._neighbours = Neighbours(session.draft)
+    def __init__(self, document: GameDocument) -> None:
+        super().__init__(document)
+        self._document = document
+        self._count, self._draft = 0, document.draft
+        self._neighbours = Neighbours(document.draft)
         self._mistakes: dict[tuple[int, str], str] = {}
         # By row: the code and the colour that it has, whether or not they were typed.
         self._codes: dict[int, str] = {}
         self._colours: dict[int, str] = {}
-        session.changed.connect(self._follow)
-        session.preview_changed.connect(self._mark)
+        document.changed.connect(self._follow)
+        document.preview_changed.connect(self._mark)
         self._follow()
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -47,7 +47,7 @@ class RegionModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             return section + 1 if role == Role.DisplayRole else None
         if role == Role.DisplayRole:
-            groups = capitalised(self._session.draft.words.group.many)
+            groups = capitalised(self._document.draft.words.group.many)
             return ("Code", "Name", "Spaces", groups, "Colour", "Limit", "Neighbours")[section]
         if role == Role.TextAlignmentRole:
             return CENTRE if section == SPACES else LEFT
@@ -61,7 +61,7 @@ class RegionModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         place, column = index.row(), index.column()
-        row, mistake = self._session.draft.row(place), self._mistakes.get((place, TABLE_COLUMNS[column]))
+        row, mistake = self._document.draft.row(place), self._mistakes.get((place, TABLE_COLUMNS[column]))
         if role == Role.EditRole:
             return self._typed(place, column)
         if role == Role.DisplayRole:
@@ -81,27 +81,27 @@ class RegionModel(QAbstractTableModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        draft, place, column = self._session.draft, index.row(), TABLE_COLUMNS[index.column()]
+        draft, place, column = self._document.draft, index.row(), TABLE_COLUMNS[index.column()]
         if role == Role.CheckStateRole:
-            self._session.change(draft.with_row(place, has_limit=not draft.row(place).has_limit))
+            self._document.change(draft.with_row(place, has_limit=not draft.row(place).has_limit))
         elif index.column() == NEIGHBOURS:
             # Qt also writes back a cell that was only opened.
             if value != self._typed(place, NEIGHBOURS):
-                draft = self._session.with_borders_joined().with_row(place, neighbours=str(value), joined=())
-                self._session.change(draft, (place, column))
+                draft = self._document.with_borders_joined().with_row(place, neighbours=str(value), joined=())
+                self._document.change(draft, (place, column))
         else:
-            self._session.change(draft.with_row(place, **{column: str(value)}), (place, column))
+            self._document.change(draft.with_row(place, **{column: str(value)}), (place, column))
         return True
 
     def is_wrong(self, index: Index) -> bool:
         return (index.row(), TABLE_COLUMNS[index.column()]) in self._mistakes
 
     def colour(self, place: int) -> str:
-        own = self._session.draft.row(place).colour
+        own = self._document.draft.row(place).colour
         return self._colours.get(place, "") if own is None else own
 
     def copied(self, place: int, column: int) -> str:
-        row = self._session.draft.row(place)
+        row = self._document.draft.row(place)
         spaces = row.spaces or ("1" if row.label else "")
         own = {SPACES: spaces, COLOUR: self.colour(place), LIMIT: "yes" if row.has_limit else ""}
         return own.get(column) or self._typed(place, column)
@@ -109,17 +109,17 @@ class RegionModel(QAbstractTableModel):
     def _typed(self, place: int, column: int) -> str:
         if column == NEIGHBOURS:
             return self._neighbours.cell(place)
-        return self._session.draft.row(place).cells[column] if column < len(COLUMNS) else ""
+        return self._document.draft.row(place).cells[column] if column < len(COLUMNS) else ""
 
     def _stand_in(self, place: int, row: DraftRow, column: int) -> str:
         """In grey: what an empty cell counts as."""
         if row.label:
             stand_ins = {CODE: self._codes.get(place, ""), SPACES: "1", COLOUR: "" if self.colour(place) else "Pick…"}
             return stand_ins.get(column, "")
-        return "Type a name" if column == NAME and place == self._session.draft.free_row() else ""
+        return "Type a name" if column == NAME and place == self._document.draft.free_row() else ""
 
     def _advice(self, column: int) -> str:
-        words = self._session.draft.words
+        words = self._document.draft.words
         region, groups = words.region.one, words.group.many
         return (
             "A short name for lists and files. Leave it empty to have one made up.",
@@ -133,7 +133,7 @@ class RegionModel(QAbstractTableModel):
 
     def _follow(self) -> None:
         """Rows come and go only at the end, so that a cell that is being typed in stays open."""
-        before, self._draft = self._draft, (draft := self._session.draft)
+        before, self._draft = self._draft, (draft := self._document.draft)
         self._list_neighbours()
         count = min(MAX_ROWS, max(_FEWEST_ROWS, len(draft.rows) + 2))
         if count > self._count:
@@ -152,14 +152,14 @@ class RegionModel(QAbstractTableModel):
 
     def _list_neighbours(self) -> None:
         """A change in one row can show in any other row's cell."""
-        self._neighbours = Neighbours(self._session.with_borders_joined())
+        self._neighbours = Neighbours(self._document.with_borders_joined())
         if self._count:
             self.dataChanged.emit(self.index(0, NEIGHBOURS), self.index(self._count - 1, NEIGHBOURS))
 
     def _mark(self) -> None:
-        assert self._session.preview
-        reading = self._session.preview.reading
-        mistakes = reversed([*self._session.mistakes, *reading.slips])
+        assert self._document.preview
+        reading = self._document.preview.reading
+        mistakes = reversed([*self._document.mistakes, *reading.unknown_neighbours])
         self._list_neighbours()
         before = self._marks()
         self._mistakes = {

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from app.painting.state import restoring
 from app.tokens.game_editor.colour_menu import ColourMenu
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.region_model import CODE, COLOUR, GROUPS, LIMIT, NAME, NEIGHBOURS, SPACES, RegionModel
 from app.widgets.controls import described, restyle
 from app.widgets.fields import FormLine
@@ -100,13 +100,13 @@ class RegionTableView(QTableView):
     paste_asked = Signal()
     moved = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, document: GameDocument) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
         described(self, "Regions", "One row for each. Cells from a spreadsheet can be pasted here.").setToolTip("")
-        self._session = session
+        self._document = document
         # Where a run of Tabs began. Enter goes on below it.
         self._home_column: int | None = None
-        self.rows = RegionModel(session)
+        self.rows = RegionModel(document)
         self.setVerticalHeader(RowNumbers(Qt.Orientation.Vertical, sectionsClickable=True, highlightSections=True))
         self.setModel(self.rows)
         self.setItemDelegate(delegate := CellDelegate(self.rows))
@@ -127,7 +127,7 @@ class RegionTableView(QTableView):
         self.setCurrentIndex(self.rows.index(0, NAME))
         delegate.table_pasted.connect(self._paste_over_typing)
         self.clicked.connect(self._clicked)
-        session.row_changed.connect(self._follow_row)
+        document.row_changed.connect(self._follow_row)
 
     def selected_rows(self) -> list[int]:
         """The selected rows, or else the current one."""
@@ -155,12 +155,12 @@ class RegionTableView(QTableView):
         self.edit(self.currentIndex())
 
     def add_row(self) -> None:
-        self.type_name(min(self._session.draft.free_row(), MAX_ROWS - 1))
+        self.type_name(min(self._document.draft.free_row(), MAX_ROWS - 1))
 
     def delete_rows(self) -> None:
         self.end_typing()
         rows = self.selected_rows()
-        self._session.change(self._session.draft.without_rows(set(rows)))
+        self._document.change(self._document.draft.without_rows(set(rows)))
         self.go_to(rows[0], NAME)
 
     def end_typing(self) -> None:
@@ -168,7 +168,7 @@ class RegionTableView(QTableView):
             self.closeEditor(line, _Hint.NoHint)
 
     def copy(self) -> None:
-        rows = [row for row in self.selected_rows() if row < len(self._session.draft.rows)]
+        rows = [row for row in self.selected_rows() if row < len(self._document.draft.rows)]
         cells = ([self.rows.copied(row, column) for column in self.selected_columns()] for row in rows)
         QGuiApplication.clipboard().setText(copied_text(cells))
 
@@ -177,11 +177,11 @@ class RegionTableView(QTableView):
         if len(self.selected_columns()) == len(TABLE_COLUMNS):
             self.delete_rows()
             return
-        draft = self._session.with_borders_joined() if NEIGHBOURS in self.selected_columns() else self._session.draft
+        draft = self._document.with_borders_joined() if NEIGHBOURS in self.selected_columns() else self._document.draft
         changed = {row: draft.row(row) for row in self.selected_rows()}
         for index in self.selectedIndexes():
             changed[index.row()] = changed[index.row()].with_cells({TABLE_COLUMNS[index.column()]: ""})
-        self._session.change(draft.with_rows(changed))
+        self._document.change(draft.with_rows(changed))
 
     def cut(self) -> None:
         self.copy()
@@ -232,8 +232,8 @@ class RegionTableView(QTableView):
             self._home_column = current.column()
         super().closeEditor(editor, hint)
         if hint == _Hint.RevertModelCache:
-            self._session.revert_typing((current.row(), TABLE_COLUMNS[current.column()]))
-        self._session.end_typing()
+            self._document.revert_typing((current.row(), TABLE_COLUMNS[current.column()]))
+        self._document.end_typing()
         if hint == _Hint.SubmitModelCache:
             self.go_to(current.row() + 1, current.column() if self._home_column is None else self._home_column)
         if hint != _Hint.EditNextItem:
@@ -241,14 +241,14 @@ class RegionTableView(QTableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
-        self._session.end_typing()
+        self._document.end_typing()
         if current.isValid():
-            self._session.go_to_row(current.row())
+            self._document.go_to_row(current.row())
             self.moved.emit()
 
     def _follow_row(self) -> None:
-        if self._session.row != self.currentIndex().row():
-            self.go_to(self._session.row, NAME)
+        if self._document.row != self.currentIndex().row():
+            self.go_to(self._document.row, NAME)
 
     def _paste_over_typing(self) -> None:
         self.end_typing()
@@ -261,11 +261,11 @@ class RegionTableView(QTableView):
             self.edit(index, QTableView.EditTrigger.EditKeyPressed, None)  # type: ignore[call-overload]
 
     def _choose_colour(self) -> None:
-        rows = [row for row in self.selected_rows() if self._session.draft.row(row).label]
+        rows = [row for row in self.selected_rows() if self._document.draft.row(row).label]
 
         def recolour(colour: str) -> None:
-            draft = self._session.draft
-            self._session.change(draft.with_rows({row: draft.row(row).with_cells({"colour": colour}) for row in rows}))
+            draft = self._document.draft
+            self._document.change(draft.with_rows({row: draft.row(row).with_cells({"colour": colour}) for row in rows}))
 
         if rows:
             menu = ColourMenu(self, GROUND_COLOURS, self.rows.colour(rows[0]), recolour, none="No colour of its own")

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from app.tokens.board.rule_dialog import RuleDialog
 from app.tokens.document.deal_commands import differs_only_in_numbers
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.preview import DraftPreview
 from app.widgets.controls import STRETCH, button, column, combo_box, described, icon_button, label, row
 from app.widgets.dialogs import tell
@@ -21,9 +21,9 @@ _ADVICE = "Every deal of this game starts with these. On the Tokens tab, you can
 
 
 class RulesPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, document: GameDocument) -> None:
         super().__init__()
-        self._session = session
+        self._document = document
         # What a click asked for while the preview lagged behind the draft.
         self._waiting: Callable[[DraftPreview], object] | None = None
         self._listed: object = None
@@ -45,13 +45,13 @@ class RulesPage(QWidget):
         buttons = row(self.add_button, STRETCH, self.change_button, self.remove_button)
         parts = (label(_ADVICE, "soft", wrap=True), players, buttons, self.sentences)
         self.setLayout(column(*parts, margin=(4, 8, 0, 0), spacing=8, grow=self.sentences))
-        session.changed.connect(self._follow)
-        session.preview_changed.connect(self._list_rules)
+        document.changed.connect(self._follow)
+        document.preview_changed.connect(self._list_rules)
         self._follow()
 
     def add_rule(self, rule: Rule, replaced: Rule | None, values: Mapping[str, int]) -> None:
         """For the dialog. `values` are by type name."""
-        shown, draft = self._session.preview, self._session.draft
+        shown, draft = self._document.preview, self._document.draft
         assert shown
         for old, typed in zip(shown.reading.game.rules, shown.reading.rules, strict=True):
             if old != rule and (old == replaced or differs_only_in_numbers(old, rule)):
@@ -59,12 +59,12 @@ class RulesPage(QWidget):
         for index, token in enumerate(shown.reading.game.types):
             if not draft.players and (value := values.get(token.name, token.value)) != token.value:
                 draft = draft.with_type(index, value=str(value))
-        self._session.change(draft.with_rule(rule, shown.reading.rows))
+        self._document.change(draft.with_rule(rule, shown.reading.rows))
 
     def _when_read(self, then: Callable[[DraftPreview], object]) -> None:
         """The dialog must list the regions and types as they are now."""
-        shown, self._waiting = self._session.preview, None
-        if shown and shown.draft is self._session.draft:
+        shown, self._waiting = self._document.preview, None
+        if shown and shown.draft is self._document.draft:
             then(shown)
         else:
             self._waiting = then
@@ -84,20 +84,20 @@ class RulesPage(QWidget):
                 RuleDialog(self, self, shown.settings, replaced=rule)
 
     def _remove(self) -> None:
-        if self._session.preview and (place := self.sentences.currentRow()) >= 0:
-            self._session.change(self._session.draft.without_rule(self._session.preview.reading.rules[place]))
+        if self._document.preview and (place := self.sentences.currentRow()) >= 0:
+            self._document.change(self._document.draft.without_rule(self._document.preview.reading.rules[place]))
 
     def _choose_players(self) -> None:
-        self._session.change(replace(self._session.draft, players=self.players.currentData()))
+        self._document.change(replace(self._document.draft, players=self.players.currentData()))
 
     def _follow(self) -> None:
-        self.players.setCurrentIndex(self.players.findData(self._session.draft.players))
+        self.players.setCurrentIndex(self.players.findData(self._document.draft.players))
 
     def _faults(self) -> dict[object, str]:
-        return {each.place: each.message for each in self._session.mistakes if each.part == RULE}
+        return {each.place: each.message for each in self._document.mistakes if each.part == RULE}
 
     def _list_rules(self) -> None:
-        shown, faults = self._session.preview, self._faults()
+        shown, faults = self._document.preview, self._faults()
         assert shown
         if (shown.sentences, faults) != self._listed:
             self._listed, current = (shown.sentences, faults), self.sentences.currentRow()

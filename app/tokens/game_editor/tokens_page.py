@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QPixmap, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
 
 from app.tokens.game_editor.colour_menu import ColourMenu, swatch_button
-from app.tokens.game_editor.document import Session
+from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.draft import DraftType, GameDraft, TypedNoun
 from app.tokens.game_editor.draft_line import DraftLine, NounLines
 from app.tokens.pictures.pieces import token_image
@@ -37,14 +37,14 @@ _ICON_PIXELS = 72
 
 
 class TokenRow:
-    def __init__(self, session: Session, type_index: int) -> None:
-        self._session, self._type_index = session, type_index
+    def __init__(self, document: GameDocument, type_index: int) -> None:
+        self._document, self._type_index = document, type_index
         self._name = name = f"Token type {type_index + 1}"
         self._drawn: object = None
         self.icon_button = swatch_button(f"{name}, icon", "Choose the picture on it", self._choose_icon)
         self.colour_button = swatch_button(f"{name}, colour", "Choose its colour", self._choose_colour)
         self.names = NounLines(
-            session,
+            document,
             name,
             lambda draft: self._of(draft).name,
             lambda draft, noun: draft.with_type(type_index, name=noun),
@@ -65,7 +65,7 @@ class TokenRow:
         )
 
     def follow(self, *, shows_more: bool) -> None:
-        draft = self._session.draft
+        draft = self._document.draft
         token = self._of(draft)
         hidden: list[QWidget] = [] if shows_more else [self.value, self.text, self.fills, self.bare]
         hidden += [self.bare] if token.is_on_top else []
@@ -81,7 +81,7 @@ class TokenRow:
 
     def _line(self, field: str, title: str, tip: str) -> DraftLine:
         line = DraftLine(
-            self._session,
+            self._document,
             f"{self._name}, {title.lower()}",
             tip,
             lambda draft: getattr(self._of(draft), field),
@@ -99,15 +99,15 @@ class TokenRow:
         return draft.types[self._type_index] if self._type_index < len(draft.types) else _UNUSED
 
     def _picture(self, icon: str, text: str = "") -> QIcon:
-        own = self._of(self._session.draft)
+        own = self._of(self._document.draft)
         token = TokenType(own.name.noun, own.colour, icon, text=text, fills=own.fills, is_on_top=own.is_on_top)
         return QIcon(QPixmap.fromImage(token_image(token, self._type_index, _ICON_PIXELS)))
 
     def _change(self, **changes: object) -> None:
-        self._session.change(self._session.draft.with_type(self._type_index, **changes))
+        self._document.change(self._document.draft.with_type(self._type_index, **changes))
 
     def _remove(self) -> None:
-        self._session.change(self._session.draft.without_type(self._type_index))
+        self._document.change(self._document.draft.without_type(self._type_index))
 
     def _choose_icon(self) -> None:
         menu = QMenu(self.icon_button)
@@ -118,15 +118,15 @@ class TokenRow:
         menu.popup(self.icon_button.mapToGlobal(self.icon_button.rect().bottomLeft()))
 
     def _choose_colour(self) -> None:
-        current = self._of(self._session.draft).colour
+        current = self._of(self._document.draft).colour
         menu = ColourMenu(self.colour_button, PIECE_COLOURS, current, lambda colour: self._change(colour=colour))
         menu.open_under(self.colour_button)
 
 
 class TokensPage(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, document: GameDocument) -> None:
         super().__init__()
-        self._session = session
+        self._document = document
         # By type index. They are made when first needed, and hidden while there is no such type.
         self.rows: list[TokenRow] = []
         self._layers: list[bool] = []
@@ -151,8 +151,8 @@ class TokensPage(QWidget):
         # Above the rows, so that the buttons stay under the pointer.
         tools = row(self.add_button, self.add_disc_button, STRETCH, self.more, spacing=2)
         self.setLayout(column(tools, self._players, self._list, margin=(4, 4, 0, 0), grow=self._list))
-        session.changed.connect(self._follow)
-        session.preview_changed.connect(self._mark)
+        document.changed.connect(self._follow)
+        document.preview_changed.connect(self._mark)
 
     def showEvent(self, event: QShowEvent) -> None:
         """The rows are kept up only while they are in sight, since making them would slow the editor's opening."""
@@ -171,19 +171,19 @@ class TokensPage(QWidget):
             QTimer.singleShot(0, line, lambda: self._list.ensureWidgetVisible(line))
 
     def _add(self) -> None:
-        self._start(self._session.draft.with_new_type())
+        self._start(self._document.draft.with_new_type())
 
     def _add_disc(self) -> None:
-        self._start(self._session.draft.with_new_disc())
+        self._start(self._document.draft.with_new_disc())
 
     def _start(self, with_new_type: GameDraft) -> None:
-        self._session.change(with_new_type)
+        self._document.change(with_new_type)
         self._type_in(self.rows[len(with_new_type.types) - 1].names.many)
 
     def _follow(self) -> None:
         if not self.isVisible():
             return
-        draft = self._session.draft
+        draft = self._document.draft
         if (layers := [each.is_on_top for each in draft.types]) != self._layers:
             self._layers = layers
             self._arrange()
@@ -204,7 +204,7 @@ class TokensPage(QWidget):
 
     def _arrange(self) -> None:
         """Lists the first layer, and then the second under its title."""
-        self.rows += [TokenRow(self._session, index) for index in range(len(self.rows), len(self._layers))]
+        self.rows += [TokenRow(self._document, index) for index in range(len(self.rows), len(self._layers))]
         while self._table.count() > len(self._titles):
             self._table.takeAt(len(self._titles))
         first = self._layers.count(False)
@@ -217,11 +217,11 @@ class TokensPage(QWidget):
         order_tabs(self.window())
 
     def _mark(self) -> None:
-        if not (self._session.preview and self.isVisible()):
+        if not (self._document.preview and self.isVisible()):
             return
-        wrong = {(each.place, each.column) for each in self._session.mistakes if each.part == TYPE}
+        wrong = {(each.place, each.column) for each in self._document.mistakes if each.part == TYPE}
         for index, token_row in enumerate(self.rows):
             for field, line in token_row.fields.items():
                 restyle(line, "wrong", (index, field) in wrong)
-        for token_row, token in zip(self.rows, self._session.preview.reading.game.types, strict=False):
+        for token_row, token in zip(self.rows, self._document.preview.reading.game.types, strict=False):
             token_row.count.setPlaceholderText(str(token.count))

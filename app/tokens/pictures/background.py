@@ -12,8 +12,8 @@ from app.painting.text import INK
 from app.tokens.pictures.colours import NO_GROUP, WHITE, colours_of_groups, mixed
 from app.tokens.pictures.labels import write_title
 from app.tokens.pictures.patterns import RegionFill, paint_fill, region_fills
-from app.tokens.pictures.places import BoardLayout, Place, square
-from app.tokens.pictures.shapes import band_part, polygon, ringed, rounded, stripes
+from app.tokens.pictures.places import BoardLayout, RegionLayout, square
+from app.tokens.pictures.shapes import band_part, polygon_path, rings_path, rounded_path, stripes
 from engine.tokens.games.appearance import ZONE_MAP
 from engine.tokens.games.us_states import us_states
 
@@ -32,7 +32,7 @@ _SHADOW = QColor(0, 0, 0, 60)
 class BoardBackground:
     def __init__(self, layout: BoardLayout) -> None:
         self._layout = layout
-        self._outlines = {code: ringed(us_states()[code].rings) for code in layout.outlines}
+        self._outlines = {code: rings_path(us_states()[code].rings) for code in layout.outlines}
 
     # Hovering and highlights need none of these for all regions, and on a large board they are slow to make.
 
@@ -42,7 +42,7 @@ class BoardBackground:
 
     @cached_property
     def cards(self) -> dict[str, QPainterPath]:
-        return {code: rounded(place.face) for code, place in self._layout.places.items() if place.card}
+        return {code: rounded_path(place.face) for code, place in self._layout.places.items() if place.card}
 
     @cached_property
     def _borders(self) -> dict[str, QPainterPath]:
@@ -50,7 +50,9 @@ class BoardBackground:
         if look.drawing != ZONE_MAP or self._layout.image is None:
             return {}
         onto_picture = QTransform(frame.width(), 0, 0, frame.height(), frame.left(), frame.top())
-        return {code: onto_picture.map(ringed(rings)) for code, rings in look.borders if code in self._layout.places}
+        return {
+            code: onto_picture.map(rings_path(rings)) for code, rings in look.borders if code in self._layout.places
+        }
 
     @property
     def lands(self) -> dict[str, QPainterPath]:
@@ -59,11 +61,11 @@ class BoardBackground:
 
     def land_of(self, code: str) -> QPainterPath | None:
         place = self._layout.places.get(code)
-        return polygon(place.corners) if place and place.corners else self.lands.get(code)
+        return polygon_path(place.corners) if place and place.corners else self.lands.get(code)
 
     def card_of(self, code: str) -> QPainterPath | None:
         place = self._layout.places.get(code)
-        return rounded(place.face) if place and place.card else None
+        return rounded_path(place.face) if place and place.card else None
 
     def shapes(self, code: str) -> list[QPainterPath]:
         return [shape for shape in (self.land_of(code), self.card_of(code)) if shape is not None]
@@ -75,8 +77,12 @@ class BoardBackground:
                 return code
         places = self._layout.places.items()
         shapes = chain(
-            ((code, rounded(place.face)) for code, place in places if place.card and place.face.contains(point)),
-            ((code, polygon(place.corners)) for code, place in places if place.reach and place.reach.contains(point)),
+            ((code, rounded_path(place.face)) for code, place in places if place.card and place.face.contains(point)),
+            (
+                (code, polygon_path(place.corners))
+                for code, place in places
+                if place.corners_box and place.corners_box.contains(point)
+            ),
             self.lands.items(),
         )
         return next((code for code, shape in shapes if code in self._layout.places and shape.contains(point)), None)
@@ -85,7 +91,7 @@ class BoardBackground:
         """The colour of a region, or of its call-out."""
         return self._fills[code][0].colour
 
-    def colour_under(self, place: Place) -> str:
+    def colour_under(self, place: RegionLayout) -> str:
         """The colour that a region's label and spaces stand on."""
         colour = self.colour_of(place.region.code)
         return mixed(colour, WHITE, 0.84) if place.band else colour
@@ -96,7 +102,7 @@ class BoardBackground:
         *,
         has_patterns: bool = True,
         terrain: Mapping[str, str] = _NO_TERRAIN,
-        places: Mapping[str, Place] | None = None,
+        places: Mapping[str, RegionLayout] | None = None,
         is_sketch: bool = False,
     ) -> None:
         """`terrain` has the colours of the regions that a token type fills. Only the cards of `places` are painted.
@@ -129,7 +135,7 @@ class BoardBackground:
                 painter.fillRect(place.face, QColor(terrain.get(code) or self.colour_under(place)))
                 painter.fillRect(place.band or place.face, QColor(self.colour_of(code)))
                 continue
-            card, fills = rounded(place.face), self._fills[code]
+            card, fills = rounded_path(place.face), self._fills[code]
             if band := place.band:
                 painter.fillPath(card, QColor(terrain.get(code) or self.colour_under(place)))
                 for index, fill in enumerate(fills):
@@ -172,7 +178,7 @@ class BoardBackground:
         with restoring(painter):
             painter.setOpacity(_PANEL_OPACITY)
             for group, box in layout.panels.items():
-                painter.fillPath(rounded(box, 12), QColor(colours.get(group, NO_GROUP)))
+                painter.fillPath(rounded_path(box, 12), QColor(colours.get(group, NO_GROUP)))
             painter.setOpacity(_GLOW_OPACITY)
             for group in colours if layout.links else ():
                 codes, glow = {region.code for region in layout.game.regions_of(group)}, QPainterPath()
@@ -187,7 +193,7 @@ class BoardBackground:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
         if (image := self._layout.image) is not None:
             painter.drawImage(self._layout.frame, self._sized_for(painter, image))
-            painter.strokePath(rounded(self._layout.frame, 0), QPen(_BORDER, 1))
+            painter.strokePath(rounded_path(self._layout.frame, 0), QPen(_BORDER, 1))
 
     def _sized_for(self, painter: QPainter, image: QImage) -> QImage:
         """A painter that shrinks an image skips pixels, which makes fine lines ragged."""

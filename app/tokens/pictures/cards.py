@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFont
 
 from app.painting.text import pixel_font, text_width, wrapped_lines
-from app.tokens.pictures.places import BoardLayout, Place, slot_pitch
+from app.tokens.pictures.places import BoardLayout, RegionLayout, slot_pitch
 from engine.tokens.games.game import Region
 
 NAME_LINE = 17
@@ -44,7 +44,7 @@ def _name_lines(region: Region, width: float) -> list[str]:
     return wrapped_lines(name, font, max(width, longest_word + 1))
 
 
-def named_card(region: Region, slot: float, width: float = 0) -> Place:
+def named_card(region: Region, slot: float, width: float = 0) -> RegionLayout:
     """At the origin, and as small as it can be unless it is given a width. A long name takes several lines."""
     pitch, font, left = slot_pitch(slot), name_font(), _BAND + _PAD
     lines = _name_lines(region, _LONGEST_LINE)
@@ -56,10 +56,10 @@ def named_card(region: Region, slot: float, width: float = 0) -> Place:
     label = QRectF(left + _PAD, _PAD - 1, inner - _PAD, NAME_LINE * len(lines) + 2)
     slots = _in_rows(region.spaces, across, pitch, QPointF(left, label.bottom()))
     card = QRectF(0, 0, left + inner + _PAD, label.bottom() + pitch * rows + _PAD)
-    return Place(region, label, slots, "\n".join(lines), card=card, band=QRectF(0, 0, _BAND, card.height()))
+    return RegionLayout(region, label, slots, "\n".join(lines), card=card, band=QRectF(0, 0, _BAND, card.height()))
 
 
-def slim_card(region: Region, slot: float) -> Place:
+def slim_card(region: Region, slot: float) -> RegionLayout:
     """At the origin: a strip with the name, and the spaces loose below it, so as to hide little of a picture."""
     pitch, font = slot_pitch(slot), name_font()
     lines = _name_lines(region, _LONGEST_LINE)
@@ -73,10 +73,10 @@ def slim_card(region: Region, slot: float) -> Place:
     slots = _in_rows(region.spaces, across, pitch, QPointF((card.width() - across * pitch) / 2, strip.bottom() + 1))
     label = strip.adjusted(_SLIM_BAND + _PAD, 1, -_PAD, -1)
     band = QRectF(strip.left(), 0, _SLIM_BAND, strip.height())
-    return Place(region, label, slots, "\n".join(lines), card=card, band=band, strip=strip)
+    return RegionLayout(region, label, slots, "\n".join(lines), card=card, band=band, strip=strip)
 
 
-def compact_card(region: Region, slot: float) -> Place:
+def compact_card(region: Region, slot: float) -> RegionLayout:
     """At the origin: the name in one or two short lines, and one or two spaces beside it. More spaces go below."""
     if region.spaces > 2:
         return named_card(region, slot)
@@ -88,7 +88,7 @@ def compact_card(region: Region, slot: float) -> Place:
     label = QRectF(_SLIM_BAND + _PAD, (height - NAME_LINE * len(lines)) / 2, text + _PAD, NAME_LINE * len(lines))
     slots = _in_rows(region.spaces, 2, pitch, QPointF(label.right(), (height - pitch) / 2))
     card = QRectF(0, 0, label.right() + pitch * region.spaces + _PAD, height)
-    return Place(region, label, slots, "\n".join(lines), card=card, band=QRectF(0, 0, _SLIM_BAND, height))
+    return RegionLayout(region, label, slots, "\n".join(lines), card=card, band=QRectF(0, 0, _SLIM_BAND, height))
 
 
 def _in_rows(spaces: int, across: int, pitch: float, corner: QPointF) -> list[QPointF]:

@@ -35,7 +35,7 @@ _SPARE_COLOURS = (  # noqa: SIM905
 ).split()
 
 
-def share_out(
+def assign_to_groups(
     groups: Sequence[str], chosen: Mapping[str, T], usual: Mapping[str, T], spares: Sequence[T]
 ) -> dict[str, T]:
     """For each group: what was chosen for it, or what is usual for its name, or else a spare that no other has."""
@@ -58,7 +58,7 @@ def colours_of_groups(game: Game) -> dict[str, str]:
     for group in sorted(game.groups, key=len):
         if (colour := named_colour(group, GROUND_COLOURS)) and colour not in named.values():
             named[group] = colour
-    return share_out(game.groups, named | dict(game.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
+    return assign_to_groups(game.groups, named | dict(game.look.group_colours), _USUAL_COLOURS, _SPARE_COLOURS)
 
 
 # Cached, since a board asks for each of up to 2,000 spaces, and mostly about the same few colours.

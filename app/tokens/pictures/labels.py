@@ -6,15 +6,15 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from app.painting.text import CENTRE, INK, draw_text, fitting_font, pixel_font, text_width
 from app.tokens.pictures.cards import NAME_LINE, name_font, title_font
 from app.tokens.pictures.colours import clearest_ink, label_plate, mixed
-from app.tokens.pictures.places import LARGEST_SLOT, Place, square
-from app.tokens.pictures.shapes import rounded
+from app.tokens.pictures.places import LARGEST_SLOT, RegionLayout, square
+from app.tokens.pictures.shapes import rounded_path
 
 # From a state's centre up to its code, and down to its mean.
 _ODDS_STEP = QPointF(0, LARGEST_SLOT * 0.3)
 _PLATE_HEIGHT = 0.6  # of a slot
 
 
-def odds_boxes(place: Place) -> tuple[QRectF, QRectF]:
+def odds_boxes(place: RegionLayout) -> tuple[QRectF, QRectF]:
     """The boxes of a state's code and of its figure, inside its outline."""
     return square(place.anchor - _ODDS_STEP, LARGEST_SLOT), square(place.anchor + _ODDS_STEP, LARGEST_SLOT)
 
@@ -30,7 +30,9 @@ def write_short(painter: QPainter, box: QRectF, text: str, slot: float, ground: 
     _write(painter, box.center(), slot * _PLATE_HEIGHT, text, font, ground)
 
 
-def write_caption(painter: QPainter, place: Place, slot: float, ground: str, *, is_centred: bool = False) -> None:
+def write_caption(
+    painter: QPainter, place: RegionLayout, slot: float, ground: str, *, is_centred: bool = False
+) -> None:
     if not place.band:
         write_short(painter, place.label, place.caption, slot, ground)
         return
@@ -40,7 +42,7 @@ def write_caption(painter: QPainter, place: Place, slot: float, ground: str, *, 
         _write(painter, QPointF(x, label.top() + (number + 0.5) * NAME_LINE), NAME_LINE - 2, line, font, ground)
 
 
-def write_odds(painter: QPainter, place: Place, slot: float, ground: str, figure: str) -> None:
+def write_odds(painter: QPainter, place: RegionLayout, slot: float, ground: str, figure: str) -> None:
     """The caption, and the figure in place of the spaces."""
     if not place.card:
         code_box, figure_box = odds_boxes(place)
@@ -64,7 +66,7 @@ def write_odds(painter: QPainter, place: Place, slot: float, ground: str, figure
 
 def write_title(painter: QPainter, box: QRectF, group: str, colour: str) -> None:
     plate = label_plate(colour)
-    shape = rounded(box, box.height() / 2)
+    shape = rounded_path(box, box.height() / 2)
     painter.fillPath(shape, QColor(plate))
     painter.strokePath(shape, QPen(QColor(mixed(plate, INK, 0.45)), box.height() / 26))
     draw_text(painter, box, group, title_font(box.height()), clearest_ink(plate), CENTRE)
@@ -75,5 +77,5 @@ def _write(painter: QPainter, centre: QPointF, height: float, text: str, font: Q
         return
     box, plate = QRectF(0, 0, text_width(text, font) + 5, height), label_plate(ground)
     box.moveCenter(centre)
-    painter.fillPath(rounded(box), QColor(plate))
+    painter.fillPath(rounded_path(box), QColor(plate))
     draw_text(painter, box, text, font, clearest_ink(plate), CENTRE)

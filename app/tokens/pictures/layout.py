@@ -30,7 +30,7 @@ def board_layout(game: Game) -> BoardLayout:
     left_over = [region for region in game.regions if region.code not in layout.places]
     add_cards(layout, left_over)
     for code in (region.code for region in left_over if region.code in layout.outlines):
-        layout.places[code].tag = square(state_centre(code, layout.slot), layout.slot)
+        layout.places[code].state_label = square(state_centre(code, layout.slot), layout.slot)
     _enclose(layout)
     layout.bounds.adjust(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN)
     return layout

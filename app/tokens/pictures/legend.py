@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from app.painting.legend import LegendEntry
 from app.tokens.pictures.patterns import RegionFill, group_fills, paint_fill
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
-from app.tokens.pictures.shapes import rounded
+from app.tokens.pictures.shapes import rounded_path
 from engine.text.phrases import listed
 from engine.tokens.games.appearance import PLOTS
 from engine.tokens.games.game import Game, Region
@@ -55,7 +55,7 @@ def _own_colours(game: Game) -> list[LegendEntry]:
     entries = []
     for (colour, groups), regions in alike.items():
         names = listed((region.name or region.code for region in regions), most=3)
-        fill = RegionFill(colour, by_group[groups[0]].motif if groups else None)
+        fill = RegionFill(colour, by_group[groups[0]].pattern if groups else None)
         entries.append(_entry(f"{names} ({listed(groups)})" if groups else names, fill))
     if len(entries) > _MOST_OWN_COLOURS:  # They would crowd out the board, which names them itself.
         more = sum(map(len, list(alike.values())[_MOST_OWN_COLOURS - 1 :]))
@@ -69,6 +69,6 @@ def _entry(label: str, fill: RegionFill) -> LegendEntry:
 
 
 def paint_swatch(painter: QPainter, box: QRectF, fill: RegionFill) -> None:
-    shape = rounded(box, box.height() / 6)
+    shape = rounded_path(box, box.height() / 6)
     paint_fill(painter, shape, fill, box.topLeft(), box.height() / _SWATCH_HEIGHT)
     painter.strokePath(shape, QPen(QColor(0, 0, 0, 110), box.height() / 16))

@@ -11,7 +11,7 @@ from app.painting.text import INK, draw_text, pixel_font, text_width
 from app.tokens.pictures.colours import WHITE
 from app.tokens.pictures.labels import lettered_part, odds_boxes
 from app.tokens.pictures.pieces import paint_token
-from app.tokens.pictures.places import BoardLayout, Place, square
+from app.tokens.pictures.places import BoardLayout, RegionLayout, square
 from engine.tokens.games.rules import TokenRange
 from engine.tokens.games.token_types import MAX_TOKENS, TokenType
 from engine.tokens.restrictions import kept_ranges
@@ -143,7 +143,7 @@ def mark_boxes(
     return boxes
 
 
-def _letters(place: Place, slot: float, is_on_odds: bool) -> list[QRectF]:
+def _letters(place: RegionLayout, slot: float, is_on_odds: bool) -> list[QRectF]:
     if place.card:
         return [place.label]
     return [lettered_part(box, slot) for box in (odds_boxes(place) if is_on_odds else [place.label])]
@@ -161,7 +161,7 @@ def _around(label: QRectF, mark: QRectF) -> list[QPointF]:
     return [label.center() + QPointF(x, y) for x, y in steps]
 
 
-def _on_card(place: Place, mark: QRectF, bounds: QRectF) -> QPointF:
+def _on_card(place: RegionLayout, mark: QRectF, bounds: QRectF) -> QPointF:
     card, across, down = place.face, mark.width() / 2, mark.height() / 2
     if place.band:
         return card.topRight() + QPointF(down - across, place.label.top() - card.top() - down)

@@ -12,8 +12,8 @@ from app.tokens.pictures.colours import WHITE, mixed, shade
 from app.tokens.pictures.labels import write_caption, write_odds, write_short
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.marks import VETO, RangeMark, mark_boxes, paint_cross, paint_mark
-from app.tokens.pictures.pieces import Pile, copier, paint_empty_space, paint_pile, piles_of
-from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, square
+from app.tokens.pictures.pieces import Pile, paint_empty_space, paint_pile, piles_of, prerendered
+from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, RegionLayout, square
 from app.tokens.pictures.plots import PlotPainter
 from app.tokens.pictures.shapes import fitted
 from engine.tokens.deal import Deal
@@ -49,7 +49,7 @@ class BoardPainter:
 
     def __init__(self, layout: BoardLayout) -> None:
         self.layout = layout
-        self._ground = BoardBackground(layout)
+        self._background = BoardBackground(layout)
         self._plots = PlotPainter(layout) if layout.has_plots else None
         # The places that are not plots.
         self._places = {code: place for code, place in layout.places.items() if not place.corners}
@@ -57,7 +57,7 @@ class BoardPainter:
         self._mark_boxes: dict[str, QRectF] = {}
 
     def region_at(self, point: QPointF) -> str | None:
-        return self._ground.region_at(point)
+        return self._background.region_at(point)
 
     def paint_deal(
         self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = (), *, is_on_screen: bool = False
@@ -68,28 +68,28 @@ class BoardPainter:
         slot, places = self.layout.slot, self._in_view(painter) if is_on_screen else self._places
         is_crowded = is_on_screen and len(places) > _MOST_ALWAYS_LETTERED
         is_sketch = is_crowded and slot * painter.deviceTransform().m11() < _LEAST_DETAILED_PIXELS
-        self._ground.paint_groups(
+        self._background.paint_groups(
             painter, has_patterns=has_patterns, terrain=terrain, places=places, is_sketch=is_sketch
         )
         for code, place in () if is_sketch else places.items():
-            ground = terrain.get(code) or self._ground.colour_under(place)
+            ground = terrain.get(code) or self._background.colour_under(place)
             write_caption(painter, place, slot, ground)
-            if place.tag:
-                write_short(painter, place.tag, code, slot, self._ground.colour_of(code))
+            if place.state_label:
+                write_short(painter, place.state_label, code, slot, self._background.colour_of(code))
             for centre in place.slots[len(piles_of(dealt, code)) :]:
                 paint_empty_space(painter, square(centre, slot), ground, is_on_picture=bool(place.strip))
         if dealt:
             side = self._token_side(painter) if is_on_screen else slot
             self._paint_tokens(painter, dealt, ticks, side, places, may_copy=is_on_screen)
 
-    def paint_sketch(self, painter: QPainter, dealt: Deal, token_side: float) -> None:
+    def paint_thumbnail(self, painter: QPainter, dealt: Deal, token_side: float) -> None:
         """For a picture too small to read: only the colours and the tokens."""
         if self._plots:
             self._plots.paint_deal(painter, dealt)
         elif self.layout.image is None:
-            self._ground.paint_groups(painter, has_patterns=False, terrain=self._terrain(dealt))
+            self._background.paint_groups(painter, has_patterns=False, terrain=self._terrain(dealt))
         else:
-            self._ground.paint_picture(painter)
+            self._background.paint_picture(painter)
         self._paint_tokens(painter, dealt, (), token_side, self._places)
 
     def paint_means(self, painter: QPainter, means: Mapping[str, float] | None, token_colour: str) -> None:
@@ -104,7 +104,7 @@ class BoardPainter:
             self._plots.paint_figures(painter, colours, figures)
         is_small = self.layout.slot * painter.transform().m11() < _LEAST_LETTERED_PIXELS
         is_sketch = is_small and len(self._places) > _MOST_ALWAYS_LETTERED
-        self._ground.paint_shades(painter, colours, is_sketch=is_sketch)
+        self._background.paint_shades(painter, colours, is_sketch=is_sketch)
         is_unlettered = is_sketch or (is_small and not figures)  # Codes alone, too small to read, only hide the shades.
         for code, place in () if is_unlettered else self._in_view(painter).items():
             write_odds(painter, place, self.layout.slot, colours[code], figures.get(code, ""))
@@ -132,7 +132,7 @@ class BoardPainter:
     def paint_highlight(self, painter: QPainter, code: str, *, is_strong: bool) -> None:
         """On a white line, so that it also shows on the deep blue of the odds."""
         width, scale = 4 if is_strong else 2.5, _HIGHLIGHT_SCALE / painter.transform().m11()
-        for shape, is_land in ((self._ground.land_of(code), True), (self._ground.card_of(code), False)):
+        for shape, is_land in ((self._background.land_of(code), True), (self._background.card_of(code), False)):
             if shape is not None:
                 with restoring(painter):
                     if is_land:
@@ -140,7 +140,7 @@ class BoardPainter:
                     for colour, pen_width in ((QColor(WHITE), width + 5), (_HIGHLIGHT, width)):
                         painter.strokePath(shape, QPen(colour, pen_width * scale, j=Qt.PenJoinStyle.RoundJoin))
 
-    def _in_view(self, painter: QPainter) -> dict[str, Place]:
+    def _in_view(self, painter: QPainter) -> dict[str, RegionLayout]:
         """The USA counts whole, since a state's tag and spaces lie apart from its box."""
         if self.layout.outlines:
             return self._places
@@ -170,7 +170,7 @@ class BoardPainter:
         dealt: Deal,
         ticks: Collection[Tick],
         side: float,
-        places: Mapping[str, Place],
+        places: Mapping[str, RegionLayout],
         *,
         may_copy: bool = False,
     ) -> None:
@@ -180,7 +180,7 @@ class BoardPainter:
         @cache
         def painter_of(pile: Pile, laid: frozenset[int]) -> Callable[[QPainter, QRectF], None]:
             paint = partial(paint_pile, pile=pile, types=types, laid=laid)
-            return copier(paint, side * painter.deviceTransform().m11()) if are_copied else paint
+            return prerendered(paint, side * painter.deviceTransform().m11()) if are_copied else paint
 
         for code, place in places.items():
             for centre, pile in zip(place.slots, piles_of(dealt, code), strict=False):
@@ -192,19 +192,19 @@ class BoardPainter:
         if self.layout.image is not None:
             between = QPainterPath()
             between.addRect(self.layout.bounds)
-            for card in self._ground.cards.values():
+            for card in self._background.cards.values():
                 between.addPath(card)
             painter.setClipPath(between, Qt.ClipOperation.IntersectClip)
 
-    def _cross_out(self, painter: QPainter, place: Place) -> None:
+    def _cross_out(self, painter: QPainter, place: RegionLayout) -> None:
         code = place.region.code
-        if land := self._ground.land_of(code):
+        if land := self._background.land_of(code):
             with restoring(painter):
                 self._clip_out_cards(painter)
                 painter.fillPath(land, _VEIL)
-        if card := self._ground.card_of(code):
+        if card := self._background.card_of(code):
             painter.fillPath(card, _VEIL)
-        ground = mixed(self._ground.colour_under(place), WHITE, _VEIL.alphaF())
+        ground = mixed(self._background.colour_under(place), WHITE, _VEIL.alphaF())
         if not place.corners:
             write_caption(painter, place, self.layout.slot, ground)
         for centre in place.slots:
@@ -220,5 +220,5 @@ def board_thumbnail(dealt: Deal, side: int) -> QImage:
     token_side = min(_MOST_SWELLING * layout.slot, max(layout.slot, _LEAST_TOKEN_PIXELS / transform.m11()))
     with QPainter(image) as painter:
         painter.setTransform(transform)
-        BoardPainter(layout).paint_sketch(painter, dealt, token_side)
+        BoardPainter(layout).paint_thumbnail(painter, dealt, token_side)
     return image.convertToFormat(QImage.Format.Format_RGBA8888)

@@ -13,8 +13,8 @@ from PySide6.QtGui import QImage, QImageReader, QPainter, QPainterPath, QTransfo
 
 from app.painting.upright import read_upright
 from app.tokens.pictures.cards import named_card, slim_card
-from app.tokens.pictures.places import BoardLayout, Place
-from app.tokens.pictures.shapes import ringed
+from app.tokens.pictures.places import BoardLayout, RegionLayout
+from app.tokens.pictures.shapes import rings_path
 from engine.tokens.games.appearance import ZONE_MAP, GamePicture
 from engine.tokens.games.game import Game
 
@@ -76,11 +76,13 @@ def picture_layout(game: Game, image: QImage) -> BoardLayout:
     borders = dict(game.look.borders) if is_zone_map else {}
     onto_picture = QTransform.fromScale(frame.width(), frame.height())
     for code, corner in next(corners for corners in tries if corners is not None).items():
-        _move_card(layout.places[code], corner, onto_picture.map(ringed(borders[code])) if code in borders else None)
+        _move_card(
+            layout.places[code], corner, onto_picture.map(rings_path(borders[code])) if code in borders else None
+        )
     return layout
 
 
-def _move_card(place: Place, corner: QPointF, zone: QPainterPath | None) -> None:
+def _move_card(place: RegionLayout, corner: QPointF, zone: QPainterPath | None) -> None:
     """Moves a card, and gives it a leader line if it is off its spot or its spaces lie outside its zone."""
     place.move_to(corner.x(), corner.y())
     is_astray = zone is not None and not any(zone.contains(centre) for centre in place.slots)
@@ -91,15 +93,15 @@ def _move_card(place: Place, corner: QPointF, zone: QPainterPath | None) -> None
         place.leader = QLineF(spot, end)
 
 
-def _corners(places: Sequence[Place], frame: QRectF, margin: int) -> Mapping[str, QPointF] | None:
+def _corners(places: Sequence[RegionLayout], frame: QRectF, margin: int) -> Mapping[str, QPointF] | None:
     """No card covers another, or another's spot. The largest choose first. None if one finds no room."""
     shape = int(frame.height() / _CELL) + 2 * margin + 1, int(frame.width() / _CELL) + 2 * margin + 1
     taken = np.zeros(shape, np.int32)
 
-    def cell_of(place: Place) -> tuple[int, int]:
+    def cell_of(place: RegionLayout) -> tuple[int, int]:
         return int(place.anchor.y() / _CELL) + margin, int(place.anchor.x() / _CELL) + margin
 
-    def around_spot(place: Place) -> tuple[slice, slice]:
+    def around_spot(place: RegionLayout) -> tuple[slice, slice]:
         row, column = cell_of(place)
         return np.s_[max(0, row - 1) : row + 2, max(0, column - 1) : column + 2]
 

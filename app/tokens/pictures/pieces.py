@@ -1,4 +1,4 @@
-"""The pictures of a space: empty, or with a token. Each token type has a plate of its own shape."""
+"""The pictures of a space: empty, or with a token. Each token type has a shape of its own."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from app.painting.text import INK, pixel_font
 from app.tokens.pictures.colours import WHITE, clearest_ink, contrast, mixed
 from app.tokens.pictures.icons import paint_icon
 from app.tokens.pictures.places import square
-from app.tokens.pictures.shapes import ringed, rounded
+from app.tokens.pictures.shapes import rings_path, rounded_path
 from engine.tokens.deal import Deal
 from engine.tokens.games.token_types import TokenType
 
@@ -45,7 +45,7 @@ def piles_of(dealt: Deal | None, code: str) -> list[Pile]:
     ]
 
 
-class Plate(NamedTuple):
+class TokenShape(NamedTuple):
     """The shape behind a token's icon, about the origin in a box of 100."""
 
     # A function, since threads cannot share a path.
@@ -71,46 +71,46 @@ def _shield() -> QPainterPath:
 
 def _symmetric(*right_side: tuple[float, float]) -> Callable[[], QPainterPath]:
     """A polygon, from the corners of its right half."""
-    return partial(ringed, [[*right_side, *((-x, y) for x, y in reversed(right_side) if x)]])
+    return partial(rings_path, [[*right_side, *((-x, y) for x, y in reversed(right_side) if x)]])
 
 
 _SUN = [(radius * sin(pi * step / 8), -radius * cos(pi * step / 8)) for step, radius in enumerate((49, 35) * 4 + (49,))]
-_TILE, _DISC = Plate(partial(rounded, QRectF(-47, -47, 94, 94), 7), 1), Plate(_disc, 0.93)
-# By type index. With more types than plates, the shapes repeat.
-PLATES = (
-    Plate(partial(rounded, QRectF(-47, -47, 94, 94), 20), 1),
+_TILE, _DISC = TokenShape(partial(rounded_path, QRectF(-47, -47, 94, 94), 7), 1), TokenShape(_disc, 0.93)
+# By type index. With more types than shapes, the shapes repeat.
+TOKEN_SHAPES = (
+    TokenShape(partial(rounded_path, QRectF(-47, -47, 94, 94), 20), 1),
     _DISC,
-    Plate(_shield, 0.86, 6),
-    Plate(_symmetric((0, -48), (44, -25), (44, 25), (0, 48)), 0.86),  # hexagon
-    Plate(_symmetric((0, -49), (49, 0), (0, 49)), 0.68),  # diamond
-    Plate(_symmetric((0, -48), (47, -10), (47, 47)), 0.8, -10),  # house
-    Plate(_symmetric((27, -47), (27, -27), (47, -27), (47, 27), (27, 27), (27, 47)), 0.76),  # cross
-    Plate(_symmetric((47, -47), (20, 47)), 0.74, 7),  # cup
-    Plate(_symmetric(*_SUN), 0.76),
-    Plate(_symmetric((38, -47), (38, 48), (0, 28)), 0.76, 10),  # banner
-    Plate(_symmetric((18, -47), (48, 46)), 0.74, -10),  # peak
-    Plate(_symmetric((47, -47), (33, 0), (47, 47)), 0.68),  # hourglass
+    TokenShape(_shield, 0.86, 6),
+    TokenShape(_symmetric((0, -48), (44, -25), (44, 25), (0, 48)), 0.86),  # hexagon
+    TokenShape(_symmetric((0, -49), (49, 0), (0, 49)), 0.68),  # diamond
+    TokenShape(_symmetric((0, -48), (47, -10), (47, 47)), 0.8, -10),  # house
+    TokenShape(_symmetric((27, -47), (27, -27), (47, -27), (47, 27), (27, 27), (27, 47)), 0.76),  # cross
+    TokenShape(_symmetric((47, -47), (20, 47)), 0.74, 7),  # cup
+    TokenShape(_symmetric(*_SUN), 0.76),
+    TokenShape(_symmetric((38, -47), (38, 48), (0, 28)), 0.76, 10),  # banner
+    TokenShape(_symmetric((18, -47), (48, 46)), 0.74, -10),  # peak
+    TokenShape(_symmetric((47, -47), (33, 0), (47, 47)), 0.68),  # hourglass
 )
 
 
-def _plate_of(token: TokenType, type_index: int) -> Plate:
+def _shape_of(token: TokenType, type_index: int) -> TokenShape:
     """Terrain is a tile, and a number on top is a disc. Their icons and texts tell those apart."""
     if token.fills:
         return _TILE
-    return _DISC if token.is_on_top and token.text else PLATES[type_index % len(PLATES)]
+    return _DISC if token.is_on_top and token.text else TOKEN_SHAPES[type_index % len(TOKEN_SHAPES)]
 
 
 def paint_token(painter: QPainter, box: QRectF, token: TokenType, type_index: int, *, is_laid: bool = False) -> None:
-    colour, plate = token.colour, _plate_of(token, type_index)
+    colour, shape = token.colour, _shape_of(token, type_index)
     rim = mixed(colour, "#000000", 0.6) if contrast(colour, WHITE) < _PALE else WHITE
     with _in_box(painter, box):
         with restoring(painter):
             painter.setOpacity(painter.opacity() * (_LAID_OPACITY if is_laid else 1))
             painter.setPen(QPen(QColor(rim), 5, j=Qt.PenJoinStyle.RoundJoin))
             painter.setBrush(QColor(colour))
-            painter.drawPath(plate.outline())
-            painter.translate(0, -plate.icon_lift)
-            painter.scale(plate.icon_scale, plate.icon_scale)
+            painter.drawPath(shape.outline())
+            painter.translate(0, -shape.icon_lift)
+            painter.scale(shape.icon_scale, shape.icon_scale)
             _paint_face(painter, token, clearest_ink(colour))
         if is_laid:
             _paint_tick(painter)
@@ -177,7 +177,7 @@ def token_image(token: TokenType, type_index: int, side: int) -> QImage:
     return image
 
 
-def copier(paint: Callable[[QPainter, QRectF], None], pixels: float) -> Callable[[QPainter, QRectF], None]:
+def prerendered(paint: Callable[[QPainter, QRectF], None], pixels: float) -> Callable[[QPainter, QRectF], None]:
     """Paints once, into an image, and gives a function that draws the image."""
     image = QImage(ceil(1.5 * pixels), ceil(1.5 * pixels), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)

@@ -23,7 +23,7 @@ class GroupBorder(NamedTuple):
 
 
 @dataclass
-class Place:
+class RegionLayout:
     region: Region
     label: QRectF
     slots: list[QPointF]
@@ -37,11 +37,11 @@ class Place:
     strip: QRectF | None = None
     leader: QLineF | None = None
     # For a card with no line to its state: the state's own label.
-    tag: QRectF | None = None
+    state_label: QRectF | None = None
     # Only a plot has them.
     corners: list[QPointF] = field(default_factory=list)
     # The box around those corners.
-    reach: QRectF | None = None
+    corners_box: QRectF | None = None
 
     def move_to(self, left: float, top: float) -> None:
         shift = QPointF(left, top)
@@ -65,7 +65,7 @@ class Place:
 class BoardLayout:
     game: Game
     slot: float
-    places: dict[str, Place] = field(default_factory=dict)
+    places: dict[str, RegionLayout] = field(default_factory=dict)
     # The states to draw, with or without spaces.
     outlines: list[str] = field(default_factory=list)
     # The game's picture, and where it lies.

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPolygonF
 from shapely.geometry.base import BaseGeometry
 
 from app.tokens.pictures.cards import title_box
-from app.tokens.pictures.places import GROUP_BAND, LARGEST_SLOT, PLOT, BoardLayout, GroupBorder, Place, square
+from app.tokens.pictures.places import GROUP_BAND, LARGEST_SLOT, PLOT, BoardLayout, GroupBorder, RegionLayout, square
 from engine.tokens.games.appearance import Ring
 from engine.tokens.games.game import Game
 
@@ -33,9 +33,9 @@ def plot_layout(game: Game) -> BoardLayout:
     centres = shapely.get_coordinates(shapely.centroid(shapes)).tolist()
     for region, shape, (x, y) in zip(drawn, shapes, centres, strict=True):
         centre, corners = QPointF(x, y), [QPointF(*corner) for corner in shapely.get_coordinates(shape)[:-1].tolist()]
-        reach = QPolygonF(corners).boundingRect()
-        layout.places[region.code] = Place(
-            region, square(centre, PLOT), [centre], region.name, centre, corners=corners, reach=reach
+        corners_box = QPolygonF(corners).boundingRect()
+        layout.places[region.code] = RegionLayout(
+            region, square(centre, PLOT), [centre], region.name, centre, corners=corners, corners_box=corners_box
         )
     left, top, right, bottom = shapely.total_bounds(shapes).tolist()
     layout.bounds = QRectF(left, top, right - left, bottom - top)

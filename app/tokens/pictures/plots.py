@@ -10,9 +10,9 @@ from app.painting.state import restoring
 from app.painting.text import CENTRE, INK, draw_text, pixel_font
 from app.tokens.pictures.colours import WHITE, clearest_ink, colours_of_groups, mixed
 from app.tokens.pictures.patterns import region_fills
-from app.tokens.pictures.pieces import Pile, copier, paint_on_plot, piles_of
-from app.tokens.pictures.places import GROUP_BAND, PLOT, BoardLayout, Place, square
-from app.tokens.pictures.shapes import ringed
+from app.tokens.pictures.pieces import Pile, paint_on_plot, piles_of, prerendered
+from app.tokens.pictures.places import GROUP_BAND, PLOT, BoardLayout, RegionLayout, square
+from app.tokens.pictures.shapes import rings_path
 from engine.tokens.deal import Deal
 
 _SEAM = QColor(31, 39, 51, 80)
@@ -41,7 +41,7 @@ class PlotPainter:
     def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[tuple[str, int]] = ()) -> None:
         places, fills = self._in_sight(painter), region_fills(self._layout.game)
         types = dealt.settings.types if dealt else ()
-        colours, on_plots = {}, dict[tuple[Pile, frozenset[int]], list[Place]]()
+        colours, on_plots = {}, dict[tuple[Pile, frozenset[int]], list[RegionLayout]]()
         for place in places:
             code = place.region.code
             colours[code] = mixed(fills[code][0].colour, WHITE, _EMPTY_PALENESS)
@@ -57,7 +57,7 @@ class PlotPainter:
         room = _room_above_name(self._name_size) if is_named else square(QPointF(), PLOT)
         for (pile, laid), alike in on_plots.items():
             paint = partial(paint_on_plot, pile=pile, types=types, laid=laid, is_tiny=is_tiny)
-            paint_one = copier(paint, PLOT * _scale(painter)) if are_copied else paint
+            paint_one = prerendered(paint, PLOT * _scale(painter)) if are_copied else paint
             for place in alike:
                 paint_one(painter, room.translated(place.anchor))
         _write(painter, places, self._names, colours, self._name_size, _name_drop(self._name_size))
@@ -67,15 +67,15 @@ class PlotPainter:
         _write(painter, places, figures, colours, _FIGURE_SIZE, QPointF())
         _write(painter, places, self._names, colours, _SMALLEST_NAME, _name_drop(_SMALLEST_NAME))
 
-    def _in_sight(self, painter: QPainter) -> list[Place]:
+    def _in_sight(self, painter: QPainter) -> list[RegionLayout]:
         sight = painter.worldTransform().inverted()[0].mapRect(QRectF(painter.viewport()))
         sight = (painter.clipBoundingRect() if painter.hasClipping() else sight).adjusted(-PLOT, -PLOT, PLOT, PLOT)
         return [place for place in self._layout.places.values() if place.corners and sight.contains(place.anchor)]
 
-    def _paint_plots(self, painter: QPainter, places: Sequence[Place], colours: Mapping[str, str]) -> None:
+    def _paint_plots(self, painter: QPainter, places: Sequence[RegionLayout], colours: Mapping[str, str]) -> None:
         layout, round_join = self._layout, Qt.PenJoinStyle.RoundJoin
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        coast, pixel = ringed(layout.coast), 1 / _scale(painter)
+        coast, pixel = rings_path(layout.coast), 1 / _scale(painter)
         painter.strokePath(coast, QPen(_SHORE, 12, j=round_join))
         # Qt draws a line of at most a pixel far faster than a wider one.
         painter.setPen(QPen(_SEAM, min(1.0, 0.99 * pixel) if len(places) > _MOST_DRAWN_SINGLY else 1.0))
@@ -85,9 +85,11 @@ class PlotPainter:
         group_colours = colours_of_groups(layout.game)
         for group, border in layout.group_borders.items():
             painter.strokePath(
-                ringed(border.band), QPen(QColor(group_colours[group]), GROUP_BAND, j=Qt.PenJoinStyle.MiterJoin)
+                rings_path(border.band), QPen(QColor(group_colours[group]), GROUP_BAND, j=Qt.PenJoinStyle.MiterJoin)
             )
-        edges = [ringed(rings) for rings in (layout.coast, *(border.edge for border in layout.group_borders.values()))]
+        edges = [
+            rings_path(rings) for rings in (layout.coast, *(border.edge for border in layout.group_borders.values()))
+        ]
         # Where the bands are too thin to see, white parts the groups.
         line = min(PLOT / 5, max(2.5, 1.4 * pixel))
         pens = [QPen(QColor(WHITE), 2.6 * line, j=round_join)] if _TINY_PLOT * pixel > PLOT else []
@@ -113,7 +115,7 @@ def _scale(painter: QPainter) -> float:
 
 def _write(
     painter: QPainter,
-    places: Sequence[Place],
+    places: Sequence[RegionLayout],
     texts: Mapping[str, str],
     grounds: Mapping[str, str],
     size: float,

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainterPath, QPolygonF, QTransform
 _STRIPE = 34
 
 
-def ringed(rings: Iterable[Iterable[tuple[float, float]]]) -> QPainterPath:
+def rings_path(rings: Iterable[Iterable[tuple[float, float]]]) -> QPainterPath:
     path = QPainterPath()
     for ring in rings:
         path.addPolygon(QPolygonF([QPointF(x, y) for x, y in ring]))
@@ -16,14 +16,14 @@ def ringed(rings: Iterable[Iterable[tuple[float, float]]]) -> QPainterPath:
     return path
 
 
-def polygon(corners: Sequence[QPointF]) -> QPainterPath:
+def polygon_path(corners: Sequence[QPointF]) -> QPainterPath:
     path = QPainterPath()
     path.addPolygon(QPolygonF(corners))
     path.closeSubpath()
     return path
 
 
-def rounded(box: QRectF, radius: float = 7) -> QPainterPath:
+def rounded_path(box: QRectF, radius: float = 7) -> QPainterPath:
     path = QPainterPath()
     path.addRoundedRect(box, radius, radius)
     return path
@@ -36,7 +36,7 @@ def stripes(shape: QPainterPath, index: int, count: int) -> QPainterPath:
     width = max(1, min(_STRIPE, round(max(box.width(), slant) / (count + 1))))
     lefts = range(round(box.left() - slant) + index * width, round(box.right()), count * width)
     return shape.intersected(
-        ringed(((x, bottom), (x + width, bottom), (x + slant + width, top), (x + slant, top)) for x in lefts)
+        rings_path(((x, bottom), (x + width, bottom), (x + slant + width, top), (x + slant, top)) for x in lefts)
     )
 
 

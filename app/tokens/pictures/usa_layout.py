@@ -7,7 +7,7 @@ from math import ceil, sqrt
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, Place, slot_pitch, square
+from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, RegionLayout, slot_pitch, square
 from engine.tokens.games.game import Game, Region
 from engine.tokens.games.us_states import us_states
 
@@ -44,7 +44,7 @@ def usa_layout(game: Game) -> BoardLayout:
     for region in mapped:
         if region.code in packed:
             label, *slots = (QPointF(x, y) for x, y in packed[region.code])
-            layout.places[region.code] = Place(
+            layout.places[region.code] = RegionLayout(
                 region, square(label, slot), slots, region.code, state_centre(region.code, slot)
             )
     _place_call_outs(layout, [region for region in mapped if region.code not in packed])
@@ -59,7 +59,7 @@ def _extent(code: str) -> tuple[float, ...]:
     return (*points.min(axis=0), *np.ptp(points, axis=0))
 
 
-def _call_out(region: Region, slot: float) -> Place:
+def _call_out(region: Region, slot: float) -> RegionLayout:
     """At the origin: the code, and then the spaces in rows."""
     pitch, pad = slot_pitch(slot), 3
     label = QRectF(pad + 3, pad, slot * _CODE_WIDTH, pitch)
@@ -69,7 +69,7 @@ def _call_out(region: Region, slot: float) -> Place:
     ]
     width = label.right() + pitch * min(region.spaces, _SLOTS_A_ROW) + pad
     height = 2 * pad + pitch * max(1, ceil(region.spaces / _SLOTS_A_ROW))
-    return Place(region, label, slots, region.code, card=QRectF(0, 0, width, height))
+    return RegionLayout(region, label, slots, region.code, card=QRectF(0, 0, width, height))
 
 
 def _place_call_outs(layout: BoardLayout, regions: list[Region]) -> None:

@@ -113,7 +113,7 @@ class ProfileEditor(EditorDialog):
         start_new = partial(self._start, Profile("My profile"))
         bar = row(
             self.choice,
-            button("New", "Start a profile with every weight at 1", partial(self._leave, start_new)),
+            button("New", "Start a profile with every weight at 1", partial(self._maybe_save, start_new)),
             button("Duplicate", "Start a profile from this one", self._duplicate),
             self.delete_button,
             STRETCH,
@@ -157,11 +157,11 @@ class ProfileEditor(EditorDialog):
             self._autosave.discard()
             super(ProfileEditor, self).reject()
 
-        self._leave(close)
+        self._maybe_save(close)
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = dropped_files(event)
-        self._leave(lambda: self._import(*paths))
+        self._maybe_save(lambda: self._import(*paths))
 
     def _is_changed(self) -> bool:
         return self.fields.profile() != self.original
@@ -230,7 +230,7 @@ class ProfileEditor(EditorDialog):
         self.fields.end_typing()
         self.save_button.click()
 
-    def _leave(self, then: Callable[[], object]) -> None:
+    def _maybe_save(self, then: Callable[[], object]) -> None:
         self.fields.end_typing()
         if not self._is_changed():
             then()
@@ -241,7 +241,7 @@ class ProfileEditor(EditorDialog):
 
     def _choose(self, place: int) -> None:
         if profile := self._loaded.library.find(self.choice.itemText(place)):
-            self._leave(lambda: self._show(profile))
+            self._maybe_save(lambda: self._show(profile))
 
     def _start(self, profile: Profile) -> None:
         self._show(replace(profile, name=self._loaded.library.unused_name(profile.name), path=None), is_new=True)
@@ -289,7 +289,7 @@ class ProfileEditor(EditorDialog):
             tell(self, "Delete the profile?", words, [("Delete", delete)], is_final=True)
 
     def _ask_to_import(self) -> None:
-        self._leave(lambda: self._context.files.to_open(self, "Import", _IMPORT_FILTER, self._import))
+        self._maybe_save(lambda: self._context.files.to_open(self, "Import", _IMPORT_FILTER, self._import))
 
     def _import(self, *paths: Path) -> None:
         reports: list[str] = []

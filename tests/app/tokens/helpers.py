@@ -33,11 +33,11 @@ class Maker:
 
     @property
     def game(self):
-        return self.editor.session.preview.reading.game
+        return self.editor.document.preview.reading.game
 
     @property
     def cells(self):
-        return [row.cells for row in self.editor.session.draft.rows]
+        return [row.cells for row in self.editor.document.draft.rows]
 
     def type(self, text, keys=NO_KEYS):
         for char in text:

@@ -59,7 +59,7 @@ def test_a_paste_is_asked_about_and_its_first_row_may_be_a_region(user):
     user.click(dialog.header_box)
     assert [each.text() for each in dialog.captions[1]] == ["Column 2", "West  ·  North  ·  South"]
     user.press("Use these", dialog)
-    assert [row.cells for row in editor.session.draft.rows[:2]] == [
+    assert [row.cells for row in editor.document.draft.rows[:2]] == [
         ["", "Alder", "", "West"],
         ["", "Birch", "", "North"],
     ]

@@ -231,7 +231,7 @@ def test_pasted_neighbours_are_named_once_and_replace_those_of_their_rows():
     cells = ["Washington, D.C.; Tor; Atlantis", "", "Bay", "Bay"]
     assert [Neighbours(draft).cell(place) for place in range(4)] == cells
     reading = read_draft(draft)
-    assert (reading.mistakes, [each.place for each in reading.slips]) == ((), [0])
+    assert (reading.mistakes, [each.place for each in reading.unknown_neighbours]) == ((), [0])
 
 
 @pytest.mark.parametrize("text", ["Old Wood; Tor", "Old Wood, Tor", "Old Wood; Tor\nBay; Bay"])

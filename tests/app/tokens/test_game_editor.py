@@ -76,7 +76,7 @@ def test_a_click_on_a_card_finds_its_row_and_adds_nothing(user):
     maker = Maker(user, game(PICTURE, 2, spots={"R0": (0.2, 0.2), "R1": (0.7, 0.7)}))
     maker.click_picture(0.7, 0.7)
     assert maker.table.currentIndex().row() == 1
-    assert not maker.editor.session.is_changed
+    assert not maker.editor.document.is_changed
 
 
 def test_a_mistake_is_marked_as_it_is_typed_and_the_rest_is_still_drawn(user):
@@ -253,11 +253,11 @@ def test_cancel_asks_only_if_something_would_be_lost(user):
 def test_an_unsaved_game_outlives_the_window_with_its_mistakes_and_its_file(launch, own_file):
     maker = Maker(first := launch(), read_game(own_file), own_file)
     maker.type_in(1, SPACES, "many")
-    draft = maker.editor.session.draft
+    draft = maker.editor.document.draft
     first.window.force_close()
     maker = Maker(user := launch())
     user.press("Go on with it")
-    assert maker.editor.session.draft == draft
+    assert maker.editor.document.draft == draft
     maker.editor.activateWindow()
     maker.type_in(1, SPACES, "7")
     assert maker.save().by_code["R1"].spaces == 7
@@ -300,16 +300,16 @@ def test_clicks_join_and_part_neighbours_and_no_card_moves_meanwhile(user, drawi
 @pytest.mark.slow
 def test_a_zoomed_board_is_painted_for_its_view_and_a_drag_pans_it_without_a_click(user):
     maker = Maker(user, game(PICTURE, 2, spots={"R0": (0.1, 0.1), "R1": (0.9, 0.9)}))
-    view, session = maker.board.view, maker.editor.session
+    view, document = maker.board.view, maker.editor.document
     view.zoom(2)
     start = maker.point(0.5, 0.5)
     QTest.mousePress(view.viewport(), LEFT, pos=start)
     QTest.mouseMove(view.viewport(), end := start + QPoint(40, 0))
     QTest.mouseRelease(view.viewport(), LEFT, pos=end)
-    user.wait(lambda: session.preview.canvas.zoomed == view.scene_transform())
-    assert (maker.point(0.5, 0.5), session.is_changed) == (end, False)
+    user.wait(lambda: document.preview.canvas.zoomed == view.scene_transform())
+    assert (maker.point(0.5, 0.5), document.is_changed) == (end, False)
     maker.click_picture(0.5, 0.5)
-    assert session.draft.rows[2].spot == pytest.approx((0.5, 0.5), abs=0.01)
+    assert document.draft.rows[2].spot == pytest.approx((0.5, 0.5), abs=0.01)
 
 
 @pytest.mark.slow

@@ -106,7 +106,7 @@ def test_the_editor_opens_a_game_in_the_order_in_which_it_was_typed(player):
     player.press("Save and play")
     assert [region.name for region in player.dealt.settings.game.regions] == ["Bay", "Tor", "Wood"]
     player.act("edit_game")
-    assert [row.name for row in player.dialog.session.draft.rows] == ["Wood", "Bay", "Tor"]
+    assert [row.name for row in player.dialog.document.draft.rows] == ["Wood", "Bay", "Tor"]
 
 
 def test_a_copied_code_says_what_another_machine_needs(player, tmp_path):

@@ -116,7 +116,7 @@ def test_a_games_own_colours_win_and_no_default_repeats_them():
 
 def test_a_region_in_its_own_colour_keeps_its_storms_pattern_and_is_in_the_legend():
     game = usa_51()
-    assert region_fills(game)["FL"] == [("#9b6fd0", group_fills(game)["Hurricane"].motif)]
+    assert region_fills(game)["FL"] == [("#9b6fd0", group_fills(game)["Hurricane"].pattern)]
     assert board_legend(game)[-1].label == "Florida (Hurricane)"
 
 

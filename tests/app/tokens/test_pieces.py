@@ -4,7 +4,7 @@ from itertools import combinations, product
 import pytest
 
 from app.tokens.pictures.colours import clearest_ink, contrast, label_plate, shade
-from app.tokens.pictures.pieces import PLATES, token_image
+from app.tokens.pictures.pieces import TOKEN_SHAPES, token_image
 from engine.tokens.games.naming import FLORIDA_COLOUR
 from engine.tokens.games.token_types import ICONS, MANSIONS, MAX_TYPES
 from tests.app.pixels import channels_of, pixels_of, rgb, share_unlike
@@ -21,7 +21,7 @@ def test_every_icon_is_unlike_every_other_at_16_pixels(type_index):
 
 
 def test_each_type_has_a_plate_of_its_own_shape_at_16_pixels():
-    plates = [channels_of(token_image(MANSIONS, index, 16))[..., 3] for index in range(len(PLATES))]
+    plates = [channels_of(token_image(MANSIONS, index, 16))[..., 3] for index in range(len(TOKEN_SHAPES))]
     assert len(plates) >= MAX_TYPES
     assert min((abs(first - second) > 64).sum() for first, second in combinations(plates, 2)) >= 16
 
