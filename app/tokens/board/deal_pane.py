@@ -12,10 +12,10 @@ from app.tokens.board.token_lists import MOST_LISTS, JointList, TokenLists
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.document.snapshot import DealSnapshot
-from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.legend import board_legend, deal_legend
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.places import BoardLayout
 from app.widgets.controls import (
     column,
     described,
@@ -32,7 +32,6 @@ from app.widgets.fields import Banner
 from app.widgets.fold import Fold
 from app.widgets.keys import FULL_SCREEN_KEY
 from app.widgets.legend import Legend
-from app.widgets.tables import SortableTable
 from engine.seeds import brief_seed
 from engine.text.phrases import cut_short
 from engine.tokens.counting.dealer import COUNT, SHUFFLE
@@ -107,11 +106,6 @@ class DealPane(QObject):
         document.changed.connect(self._follow)
 
     @property
-    def tables(self) -> dict[int, SortableTable]:
-        """By type index."""
-        return {index: each.table for index, each in self.lists.lists.items()}
-
-    @property
     def side_width(self) -> int:
         """At which the lists and the totals have room."""
         lists = self.lists.width_for(self.lists.wanted_columns if self._pages.currentWidget() is self.lists else 1)
@@ -123,7 +117,7 @@ class DealPane(QObject):
         return False
 
     def _share_height(self) -> None:
-        """The pieces to lay come first."""
+        """The lists of pieces get their height first, and the group totals what is left."""
         room = self.side.height() - 3 * _SIDE_MARGIN
         spare = room - self.lists.least_height() if self._pages.currentWidget() is self.lists else room
         self.totals.fit_in(min(spare, room // 2))

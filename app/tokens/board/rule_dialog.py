@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFormLayout, QGridLayout, QRadioButton, QWidget
@@ -34,6 +34,7 @@ from engine.tokens.profiles.profile import MAX_DIFFERENCE
 from engine.tokens.restrictions import rule_in_words
 from engine.tokens.settings import DealSettings
 
+R = TypeVar("R")
 _LONGEST_NAME = 16
 _ACROSS = 3
 
@@ -210,14 +211,14 @@ class RuleDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        commands: RuleReceiver,
+        receiver: RuleReceiver,
         settings: DealSettings,
         *,
         replaced: Rule | None = None,
         group: str = "",
     ) -> None:
         super().__init__(parent, "Change this rule" if replaced else "Add a rule")
-        self._commands, self._settings, self._replaced, self._group = commands, settings, replaced, group
+        self._receiver, self._settings, self._replaced, self._group = receiver, settings, replaced, group
         self._pages: dict[type[Rule], RulePage] = {}
         self._fields = column()
         self.kinds: dict[type[Rule], QRadioButton] = {}
@@ -258,13 +259,9 @@ class RuleDialog(Dialog):
         if kind is Apart:
             return ApartPage(settings, given if isinstance(given, Apart) else None)
         if kind is InProportion:
-            return InProportionPage(
-                settings, next((each for each in settings.rules if isinstance(each, InProportion)), None)
-            )
+            return InProportionPage(settings, _in_force(settings, InProportion))
         if kind is EvenValues:
-            return EvenValuesPage(
-                settings, next((each for each in settings.rules if isinstance(each, EvenValues)), None)
-            )
+            return EvenValuesPage(settings, _in_force(settings, EvenValues))
         return NoWholeGroupPage(settings)
 
     def _show_page(self) -> None:
@@ -291,7 +288,7 @@ class RuleDialog(Dialog):
 
     def _confirm(self) -> None:
         self.accept()
-        self._commands.add_rule(self.page.rule(), self._replaced, self.page.values())
+        self._receiver.add_rule(self.page.rule(), self._replaced, self.page.values())
 
 
 def _kinds(settings: DealSettings) -> dict[type[Rule], tuple[str, str]]:
@@ -308,6 +305,10 @@ def _kinds(settings: DealSettings) -> dict[type[Rule], tuple[str, str]]:
         InProportion: ("In proportion", f"Each {holder} gets a fair share of every {group.one}."),
         EvenValues: ("Even values", f"The tokens in every {group.one} are worth the same in all."),
     }
+
+
+def _in_force(settings: DealSettings, kind: type[R]) -> R | None:
+    return next((each for each in settings.rules if isinstance(each, kind)), None)
 
 
 def _title(token: TokenType) -> str:

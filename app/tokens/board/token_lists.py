@@ -33,7 +33,7 @@ _COUNT = Column("Count", is_number=True, sample="Count")
 MOST_LISTS = 4
 _ICON = 22
 _GAP = 10
-# What a row has besides its text.
+# A row's padding, in pixels.
 _ROOMY, _SNUG, _TIGHT = 7, 5, 2
 
 
@@ -175,7 +175,7 @@ class TokenLists(QWidget):
         self.show_blank(USA_TYPES, range(len(USA_TYPES)), Words())
 
     def all_tables(self) -> list[SortableTable]:
-        """Also those that this game has no use for, which are empty and hidden."""
+        """Including the spare ones, which are empty and hidden in a game with few types."""
         return [each.table for each in self._all]
 
     def width_for(self, columns: int) -> int:

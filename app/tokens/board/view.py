@@ -9,9 +9,9 @@ from shiboken6 import isValid
 
 from app.painting.state import restoring
 from app.services.jobs import Jobs
-from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import RangeMark
 from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.places import BoardLayout
 from app.tokens.pictures.shapes import fitted
 from app.widgets.controls import button, has_ctrl_or_shift, plain_tip
 from app.widgets.picture_cache import PictureCache, Rendering
@@ -23,7 +23,7 @@ Paint = Callable[[BoardPainter, QPainter], None]
 
 # A few cards do not swell to fill a large screen. Zooming stops here too, or at twice the fitted size if that is more.
 _LARGEST_SCALE = 2.5
-# Regions and spaces together. Painting more would hold up the window.
+# A board with more regions and spaces than this, added together, is painted on a worker.
 _MOST_PAINTED_AT_ONCE = 250
 # The rest of the window is laid out and painted first, since a busy worker would slow that several times over.
 _SETTLE_MS = 60
@@ -170,16 +170,13 @@ class BoardView(ZoomView):
 
     def _draw_board(self, painter: QPainter) -> None:
         """Painting takes too long for each step of a drag, so the cached images stand in until the view is still."""
-        transform = self.scene_transform()
+        transform, ratio = self.scene_transform(), self.devicePixelRatioF()
         rect, scale, last = self._rect_in_view(transform), transform.m11(), self._cache.detail
+        is_sharp = last and (last.rect, last.scale, last.image.devicePixelRatio()) == (rect, scale, ratio)
         if last and self.motion.isActive():
             if not self._cache.overview:
                 self._render(self.fitted_transform(), is_detail=False, is_overview=True)
-        elif not last or (last.rect, last.scale, last.image.devicePixelRatio()) != (
-            rect,
-            scale,
-            self.devicePixelRatioF(),
-        ):
+        elif not is_sharp:
             self._render(transform, is_detail=True, is_overview=not self.is_zoomed)
         with restoring(painter):
             painter.translate(-rect.topLeft())

@@ -120,7 +120,7 @@ class DealDocument(Document[Request, DealSnapshot]):
             self._record(step, merge=is_same_field)
 
     def _deal_kept_for(self, form: Request) -> DealSnapshot | None:
-        """A deal leaves the screen when other players or types are asked for, unless it is being laid."""
+        """A deal leaves the screen when other players or types are asked for, unless pieces are ticked off on it."""
         shown, before, loaded = self.result, self.settings, self.sources.current
         if not shown or shown.ticks or not before or not loaded or form.game_source != self.form.game_source:
             return shown
@@ -141,7 +141,7 @@ class DealDocument(Document[Request, DealSnapshot]):
     def change_settings(self, settings: DealSettings) -> None:
         earlier = self.form
         form = Request.of(settings, earlier.game_source, earlier.own_profile)
-        if settings.players:  # The types and their rules wait as they were, for when the players are taken away.
+        if settings.players:  # The form keeps its token types and their rules, for when the user goes back to them.
             form = form.with_types_of(earlier, settings)
         elif self.has_no_types and self.settings and settings.tokens == self.settings.tokens:
             form = replace(form, counts=())  # To add a rule is not to ask for the USA's types.
@@ -449,7 +449,7 @@ class DealDocument(Document[Request, DealSnapshot]):
         if shown:
             self.autosave.mark_written(shown)
             form = replace(self.form, game_source=shown.game_source) if self._resumes_own_game else self.form
-            if form.asks_for(shown.dealt.settings):  # Version 2.0.0 stored no such field with the form.
+            if form.asks_for(shown.dealt.settings):  # Version 2.0.0 did not store `is_always_counted` with the form.
                 form = replace(form, is_always_counted=shown.dealt.settings.is_always_counted)
             self.history.reset(Step(form, shown))
             self._step_changed(Step(form, None))

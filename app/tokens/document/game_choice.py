@@ -78,7 +78,7 @@ class GameChoice:
         self._sources.when_current(start)
 
     def _forget_what_was_edited(self, before: Game, after: Game) -> None:
-        """What has just been saved in the game must not be hidden by the evening's changes to it."""
+        """What has just been saved in the game must not be hidden by the form's earlier counts, rules or players."""
         form = self._document.form
         if before.types != after.types:
             self._document.typos = []

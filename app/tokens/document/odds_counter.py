@@ -6,7 +6,8 @@ Sampled odds then sharpen step by step, but only while they are in sight.
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.services.jobs import Jobs
-from app.tokens.pictures.layout import BoardLayout, board_layout
+from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.places import BoardLayout
 from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.tokens.odds import OddsFinder, TokenOdds
@@ -34,7 +35,7 @@ class OddsCounter(QObject):
         # The effort that the sample is to reach, which is 0 once the user has stopped it.
         self._goal = 1.0
         self._is_in_sight = self._needs_sample = False
-        # Stands for the job that is sharpening, so that one which was replaced is not taken for the user's cancel.
+        # Identifies the running job, to tell a cancel by the user from that of a job which has been replaced.
         self._sampling_job: object | None = None
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._count)

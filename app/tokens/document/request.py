@@ -48,12 +48,13 @@ class Request:
     added: tuple[str, ...] = ()
     # A set-up's copy of a profile that is missing or different here. It hides the user's of that name.
     own_profile: Profile | None = None
-    # Besides `ranges`. None stands for the game's usual rules, and for its usual number of players.
+    # Besides `ranges`. None stands for the game's usual rules.
     rules: tuple[Rule, ...] | None = None
+    # None stands for the game's usual number, and 0 for token types in place of players.
     players: int | None = None
     # By type name, in place of the game's own.
     values: tuple[tuple[str, int], ...] = ()
-    # A code or set-up of version 2.0.0 sets it, until the request is changed.
+    # Never shuffle, so that a code or set-up of version 2.0.0 gives its old deal. Any edit of the form clears it.
     is_always_counted: bool = False
 
     @classmethod
@@ -126,15 +127,15 @@ class Request:
         return replace(self, counts=tuple(sorted((dict(self.counts) | {name: count}).items())))
 
     def with_types_of(self, earlier: "Request", settings: DealSettings) -> "Request":
-        """With what `earlier` says about types that these settings lack."""
+        """With the counts, values and rules that `earlier` has for types which these settings lack."""
 
-        def is_waiting(rule: Rule) -> bool:
+        def is_for_other_types(rule: Rule) -> bool:
             return not any(_rules_that_apply([rule], settings))
 
         values = [item for item in earlier.values if item[0] not in settings.tokens]
-        waiting = tuple(filter(is_waiting, settings.game.rules if earlier.rules is None else earlier.rules))
+        waiting = tuple(filter(is_for_other_types, settings.game.rules if earlier.rules is None else earlier.rules))
         rules = self.rules
-        if rules is not None or waiting != tuple(filter(is_waiting, settings.game.rules)):
+        if rules is not None or waiting != tuple(filter(is_for_other_types, settings.game.rules)):
             usual = _usual_settings(settings)
             rules = (*waiting, *((*usual.ranges, *usual.rules) if rules is None else rules))
         return replace(
@@ -142,12 +143,12 @@ class Request:
             counts=earlier.counts,
             added=earlier.added,
             values=tuple(sorted([*values, *self.values])),
-            ranges=(*filter(is_waiting, earlier.ranges), *self.ranges),
+            ranges=(*filter(is_for_other_types, earlier.ranges), *self.ranges),
             rules=rules,
         )
 
     def asks_for(self, settings: DealSettings) -> bool:
-        """By whichever method. It needs no loaded game."""
+        """Whether it gives these settings, apart from `is_always_counted`. It needs no loaded game."""
         theirs = Request.of(settings, self.game_source, self.own_profile)
         has_their_counts = set(self.counts) <= set(theirs.counts)
         return has_their_counts and self == replace(

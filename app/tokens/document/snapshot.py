@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from app.tokens.document.request import source_from_text, source_text
-from app.tokens.pictures.layout import BoardLayout, board_layout
-from app.tokens.pictures.painter import Tick
+from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.pieces import Tick
+from app.tokens.pictures.places import BoardLayout
 from engine.files.parcels import read_parcel, write_parcel
 from engine.text.phrases import counted, listed
 from engine.tokens.deal import Deal

@@ -10,7 +10,8 @@ from PySide6.QtCore import QDir, QFileInfo, QFileSystemWatcher, QObject, QTimer,
 
 from app.services.jobs import do_nothing
 from app.services.services import Services
-from app.tokens.pictures.layout import BoardLayout, board_layout
+from app.tokens.pictures.layout import board_layout
+from app.tokens.pictures.places import BoardLayout
 from engine.errors import GroundplanError
 from engine.files.writing import make_folder
 from engine.progress import Progress

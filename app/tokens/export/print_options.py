@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from app.painting.pages import Pages
 from app.tokens.export.real_size import deal_pages, space_noun, spaces_across
 from app.tokens.export.request import DealExport
-from app.tokens.pictures.layout import BoardLayout
+from app.tokens.pictures.places import BoardLayout
 from app.widgets.controls import column, combo_box, grid, label, panel, row
 from app.widgets.fields import NumberBox
 from app.widgets.print_dialog import PrintDialog

@@ -11,9 +11,9 @@ from app.tokens.export.blocks import height_of, paint_blocks
 from app.tokens.export.poster import WIDTH, Poster
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import sheet_pages
-from app.tokens.pictures.layout import BoardLayout, board_layout
+from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.painter import BoardPainter
-from app.tokens.pictures.places import square
+from app.tokens.pictures.places import BoardLayout, square
 from engine.errors import GroundplanError
 from engine.tokens.games.token_types import Noun
 

@@ -91,11 +91,10 @@ def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
 def _remarks(export: DealExport) -> Iterator[Block]:
     dealt = export.dealt
     game = dealt.settings.game
-    # As the board above labels them.
-    labels = dealt.empty if board_layout(game).shows_codes else sorted(game.by_code[code].name for code in dealt.empty)
-    empty = f"{empty_title(game.words)}: {', '.join(labels) or 'none'}"
-    if board_layout(game).has_plots:
-        empty = f"{empty_title(game.words)}: {len(labels) or 'none'}"
+    layout = board_layout(game)
+    # As the board above labels them. Plots are too many to list, so they are counted.
+    labels = dealt.empty if layout.shows_codes else sorted(game.by_code[code].name for code in dealt.empty)
+    empty = f"{empty_title(game.words)}: {(len(labels) if layout.has_plots else ', '.join(labels)) or 'none'}"
     in_force = "; ".join(each.label for each in restrictions_of(dealt.settings))
     text = "\n".join([empty, *dealt.notes, *filter(None, [in_force and f"In force: {in_force}"])])
     yield from paragraph(text, 15 if len(text) < 600 else 12, WIDTH, SOFT_INK)

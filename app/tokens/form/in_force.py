@@ -73,7 +73,7 @@ class InForce(QWidget):
         if restriction.rule or len(ranges) == 1:
             RuleDialog(self, self._commands, settings, replaced=restriction.rule or ranges[0])
             return
-        # Pins and vetoes share a sentence, so it is asked which region is meant.
+        # Pins and vetoes share a sentence, so a menu asks which region is meant.
         self._regions.clear()
         for code in dict.fromkeys(each.region for each in ranges):
             self._regions.addAction(plain_caption(game.by_code[code].name), partial(self._change_region, code))

@@ -34,7 +34,7 @@ from app.widgets.controls import (
     show_choices,
 )
 from app.widgets.dialogs import tell
-from app.widgets.fields import Banner, NumberBox, SeedField
+from app.widgets.fields import Banner, SeedField
 from app.widgets.keys import spelled
 from app.widgets.theme import letter_height
 from engine.text.phrases import counted, cut_short
@@ -174,7 +174,7 @@ class TokenForm(QFrame):
         to_come = self._after_deal.sizeHint().height() + _SPACING if self._after_deal.isHidden() else 0
         room, line = self._above.height() + self._below.height() - to_come, letter_height(self.font())
         kept = min(_LINES_ABOVE * line, room - _LINES_BELOW * line)
-        # What stands below the rules in force can wait out of sight.
+        # The lower area needs room only down to the end of the rules in force. The rest of it may scroll.
         most = max(kept, room - self.in_force.geometry().bottom() - 1)
         height = max(_uncut_height(self._above, most), self._above.minimumHeight())
         self._above.setMaximumHeight(height)
@@ -187,11 +187,6 @@ class TokenForm(QFrame):
 
     def _reset_difference(self) -> None:
         self._document.edit_form(replace(self._document.form, difference=None), "difference")
-
-    @property
-    def counts(self) -> dict[str, NumberBox]:
-        """By type name."""
-        return self.tokens.boxes
 
     def _toggle_limit(self, code: str) -> None:
         request = self._document.form
@@ -212,7 +207,7 @@ class TokenForm(QFrame):
         self._show_settings(settings)
 
     def _show_next_steps(self) -> None:
-        """They appear with the first deal."""
+        """Re-deal, Save and the hint appear with the first deal."""
         document, settings = self._document, self._document.settings
         has_dealt = bool(document.result or document.library.entries)
         self._after_deal.setVisible(has_dealt)

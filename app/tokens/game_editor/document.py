@@ -1,4 +1,4 @@
-"""The game editor's state, which its widgets watch: the draft, its undo history, and a preview of the game."""
+"""The game editor's document, which its widgets watch: the draft, its undo history, and a preview of the game."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -45,7 +45,7 @@ class GameDocument(QObject):
 
     @property
     def is_changed(self) -> bool:
-        """Whether there is anything to save. Default colours that have only been written down do not count."""
+        """Whether there is anything to save. Default colours that `with_colours_settled` stored do not count."""
         if replace(self.draft, group_colours=self.original.group_colours) != self.original:
             return True
         return self._colours_of(self.draft) != self._colours_of(self.original)

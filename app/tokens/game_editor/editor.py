@@ -63,10 +63,8 @@ class GameEditor(EditorDialog):
         if game and not path:
             game = replace(game, name=name_of_copy(game.name))
         draft = GameDraft.of(game, order) if game else GameDraft()
-        self.document, self._autosave = (
-            GameDocument(self._jobs, draft, self),
-            EditorAutosave(context.services, UNSAVED_GAME),
-        )
+        self.document = GameDocument(self._jobs, draft, self)
+        self._autosave = EditorAutosave(context.services, UNSAVED_GAME)
         self.form, self.board = FormSide(self.document), BoardSide(self.document)
         self.paster = Paster(self, self._jobs, self.document, self.form)
         self.loading = Banner("warning")

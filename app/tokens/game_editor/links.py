@@ -6,9 +6,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QRegion, QTransform
 
 from app.painting.state import restoring
+from app.tokens.pictures.colours import SELECTED
 from app.tokens.pictures.places import BoardLayout, RegionLayout
 
-_PLAIN, _STRONG, _HALO = QColor(31, 39, 51, 190), QColor("#1769e0"), QColor(255, 255, 255, 200)
+_PLAIN, _STRONG, _HALO = QColor(31, 39, 51, 190), QColor(SELECTED), QColor(255, 255, 255, 200)
 # Lines are thinner where a space is smaller than this on screen.
 _ROOMY_PIXELS = 14
 

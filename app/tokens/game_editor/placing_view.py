@@ -10,12 +10,13 @@ from app.painting.state import restoring
 from app.tokens.board.view import BoardView, is_drag
 from app.tokens.game_editor.links import paint_links
 from app.tokens.game_editor.preview import Canvas, DraftPreview
+from app.tokens.pictures.colours import SELECTED
 from engine.tokens.games.appearance import Spot
 
 _PIN_RADIUS = 6
 # An outline on a picture is slow to paint.
 _MOST_OUTLINED = 20
-_PIN, _WRONG_PIN = QColor("#1769e0"), QColor("#b3261e")
+_PIN, _WRONG_PIN = QColor(SELECTED), QColor("#b3261e")
 
 
 @dataclass

@@ -11,10 +11,11 @@ from app.tokens.game_editor.draft import GameDraft
 from app.tokens.game_editor.links import paint_links
 from app.tokens.game_editor.reading import Reading, read_draft
 from app.tokens.pictures.colours import colours_of_groups
-from app.tokens.pictures.layout import BoardLayout, board_layout
+from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.legend import board_legend
-from app.tokens.pictures.network import MOST_REGIONS
+from app.tokens.pictures.network import can_be_network, linked_pairs
 from app.tokens.pictures.painter import BoardPainter
+from app.tokens.pictures.places import BoardLayout
 from app.tokens.pictures.shapes import fitted
 from engine.progress import Progress
 from engine.tokens.games.game import MAX_SPACES, Game
@@ -33,6 +34,8 @@ _MOST_LINKS = 600
 
 
 class Canvas(NamedTuple):
+    """The size and the zoom of the view that a preview is painted for."""
+
     width: int = 1
     height: int = 1
     pixel_ratio: float = 1
@@ -76,7 +79,7 @@ def preview(
     progress(0.2)
     game = reading.game
     drawn = _drawn_part(game, only_placed=draft.is_on_picture and not shows_links)
-    pairs = [(code, other) for code, others in drawn.neighbours.items() for other in others if code < other]
+    pairs = linked_pairs(drawn)
     if shows_links and last and (last.layout.game.regions, last.layout.game.look) == (drawn.regions, drawn.look):
         # A network would be arranged anew, and its cards would move between two clicks.
         links = {pair: last.layout.links[pair] for pair in pairs if pair in last.layout.links}
@@ -108,7 +111,7 @@ def preview(
         settings,
         [f"{capitalised(rule_in_words(settings, rule))}." for rule in game.rules],
         is_usa(game.regions),
-        game.has_neighbours and len(game.regions) <= MOST_REGIONS,
+        can_be_network(game),
     )
 
 

@@ -133,11 +133,9 @@ def _find_unknown_neighbours(draft: GameDraft) -> Iterator[Mistake]:
             yield Mistake(REGION, place, NEIGHBOURS, f"{message} Retype it, or give it a row.")
 
 
-def _first_of(unknown_neighbours: Sequence[Mistake]) -> Iterator[str]:
-    if unknown_neighbours:
-        yield unknown_neighbours[0].located("Row") + (
-            f" ({counted(len(unknown_neighbours), 'row')} have such names.)" if unknown_neighbours[1:] else ""
-        )
+def _first_of(unknown: Sequence[Mistake]) -> Iterator[str]:
+    if unknown:
+        yield unknown[0].located("Row") + (f" ({counted(len(unknown), 'row')} have such names.)" if unknown[1:] else "")
 
 
 def _rules(draft: GameDraft, rows: Mapping[str, int], types: Sequence[TokenType]) -> dict[Rule, DraftRule]:

@@ -1,4 +1,4 @@
-"""The regions of a document's draft as the rows of a table, with empty ones below to type in."""
+"""The regions of the game being edited, as the rows of a table, with empty ones below to type in."""
 
 from itertools import zip_longest
 from typing import Any
@@ -65,7 +65,7 @@ class RegionModel(QAbstractTableModel):
         if role == Role.EditRole:
             return self._typed(place, column)
         if role == Role.DisplayRole:
-            return self._typed(place, column) or self._stand_in(place, row, column)
+            return self._typed(place, column) or self._placeholder(place, row, column)
         if role == Role.ForegroundRole and (mistake or not self._typed(place, column)):
             return theme_colour("error" if mistake else "soft")
         if role == Role.BackgroundRole and mistake:
@@ -111,11 +111,15 @@ class RegionModel(QAbstractTableModel):
             return self._neighbours.cell(place)
         return self._document.draft.row(place).cells[column] if column < len(COLUMNS) else ""
 
-    def _stand_in(self, place: int, row: DraftRow, column: int) -> str:
+    def _placeholder(self, place: int, row: DraftRow, column: int) -> str:
         """In grey: what an empty cell counts as."""
         if row.label:
-            stand_ins = {CODE: self._codes.get(place, ""), SPACES: "1", COLOUR: "" if self.colour(place) else "Pick…"}
-            return stand_ins.get(column, "")
+            placeholders = {
+                CODE: self._codes.get(place, ""),
+                SPACES: "1",
+                COLOUR: "" if self.colour(place) else "Pick…",
+            }
+            return placeholders.get(column, "")
         return "Type a name" if column == NAME and place == self._document.draft.free_row() else ""
 
     def _advice(self, column: int) -> str:

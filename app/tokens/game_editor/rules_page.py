@@ -50,7 +50,7 @@ class RulesPage(QWidget):
         self._follow()
 
     def add_rule(self, rule: Rule, replaced: Rule | None, values: Mapping[str, int]) -> None:
-        """For the dialog. `values` are by type name."""
+        """RuleDialog calls it with the finished rule. `values` are by type name."""
         shown, draft = self._document.preview, self._document.draft
         assert shown
         for old, typed in zip(shown.reading.game.rules, shown.reading.rules, strict=True):

@@ -10,9 +10,9 @@ from app.services.jobs import Jobs
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
 from app.tokens.pictures.colours import shade
-from app.tokens.pictures.layout import BoardLayout
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import short_figure
+from app.tokens.pictures.places import BoardLayout
 from app.widgets.controls import STRETCH, column, combo_box, label, row, show_choices
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend

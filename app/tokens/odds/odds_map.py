@@ -46,11 +46,8 @@ class OddsMap(QFrame):
         # Those of the odds in sight, which lag behind the counter's while it counts.
         self.types: tuple[TokenType, ...] = ()
         self.words = Words()
-        self.view, self.legend, self.problem = (
-            BoardView("Odds map", counter.jobs, shows_odds=True),
-            Legend(),
-            Banner("warning"),
-        )
+        self.view = BoardView("Odds map", counter.jobs, shows_odds=True)
+        self.legend, self.problem = Legend(), Banner("warning")
         self.caption = label(role="soft", wrap=True)
         self.type_tabs = tab_bar("Token", "Whose odds the map shows", ())
         self.type_tabs.currentChanged.connect(self._paint)

@@ -34,7 +34,7 @@ class BoardBackground:
         self._layout = layout
         self._outlines = {code: rings_path(us_states()[code].rings) for code in layout.outlines}
 
-    # Hovering and highlights need none of these for all regions, and on a large board they are slow to make.
+    # These are made on first use: they are slow on a large board, and hovering and highlights seldom need them.
 
     @cached_property
     def _fills(self) -> dict[str, list[RegionFill]]:
@@ -66,9 +66,6 @@ class BoardBackground:
     def card_of(self, code: str) -> QPainterPath | None:
         place = self._layout.places.get(code)
         return rounded_path(place.face) if place and place.card else None
-
-    def shapes(self, code: str) -> list[QPainterPath]:
-        return [shape for shape in (self.land_of(code), self.card_of(code)) if shape is not None]
 
     def region_at(self, point: QPointF) -> str | None:
         for code, place in self._layout.places.items():
@@ -146,10 +143,10 @@ class BoardBackground:
             else:
                 paint_striped(code, card)
             painter.strokePath(card, QPen(_LINE, 1))
-        self.paint_titles(painter)
+        self._paint_titles(painter)
 
     def paint_shades(self, painter: QPainter, colours: Mapping[str, str], *, is_sketch: bool = False) -> None:
-        """A sketch has plain boxes for cards, which is far quicker."""
+        """Each region in a plain colour, as for the odds."""
         self.paint_picture(painter)
         with restoring(painter):
             if self._layout.image is not None:  # The picture's own colours must not be read as odds.
@@ -165,9 +162,9 @@ class BoardBackground:
             else:
                 painter.fillPath(card, QColor(colours[code]))
                 painter.strokePath(card, QPen(_LINE, 1))
-        self.paint_titles(painter)
+        self._paint_titles(painter)
 
-    def paint_titles(self, painter: QPainter) -> None:
+    def _paint_titles(self, painter: QPainter) -> None:
         colours = colours_of_groups(self._layout.game)
         for group, box in self._layout.titles.items():
             write_title(painter, box, group, colours[group])

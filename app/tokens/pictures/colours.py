@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 WHITE = "#ffffff"
 _DARK_INK = "#141a23"
+SELECTED = "#1769e0"
 NO_GROUP = "#e9ebee"
 _LABEL_CONTRAST = 5.5
 

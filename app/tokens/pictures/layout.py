@@ -5,15 +5,13 @@ from functools import lru_cache
 from PySide6.QtGui import QPolygonF
 
 from app.tokens.pictures.cards import add_cards
-from app.tokens.pictures.network import MOST_REGIONS, network_layout
+from app.tokens.pictures.network import MOST_REGIONS, can_be_network, network_layout
 from app.tokens.pictures.picture_layout import decoded, picture_layout
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, square
 from app.tokens.pictures.usa_layout import state_centre, usa_layout
 from engine.tokens.games.appearance import OUTLINES, PICTURE, PLOTS, ZONE_MAP
 from engine.tokens.games.game import Game
 from engine.tokens.games.us_states import is_usa
-
-__all__ = ["BoardLayout", "board_layout"]
 
 UNREADABLE_PICTURE = (
     "This game’s picture could not be read, so its board is drawn as cards. Give the game a PNG or JPEG picture again."
@@ -48,18 +46,15 @@ def _background_layout(game: Game) -> BoardLayout:
     if look.drawing == OUTLINES and is_usa(game.regions):
         return usa_layout(game)
     if look.drawing == PLOTS:
-        from app.tokens.pictures.plot_layout import (
-            plot_layout,
-        )  # It loads shapely, which the first screen does without.
+        # It loads shapely, which the first screen does without.
+        from app.tokens.pictures.plot_layout import plot_layout
 
         return plot_layout(game)
     if look.drawing not in (PICTURE, ZONE_MAP) or not look.picture:
-        if len(game.regions) > MOST_REGIONS and game.has_neighbours:
-            note = (
-                f"A network shows at most {game.words.region.counted(MOST_REGIONS)}, so this board is drawn as cards."
-            )
-            return BoardLayout(game, LARGEST_SLOT, note=note)
-        return network_layout(game) if game.has_neighbours else BoardLayout(game, LARGEST_SLOT)
+        if can_be_network(game):
+            return network_layout(game)
+        note = f"A network shows at most {game.words.region.counted(MOST_REGIONS)}, so this board is drawn as cards."
+        return BoardLayout(game, LARGEST_SLOT, note=note if game.has_neighbours else "")
     if (image := decoded(look.picture)) is None:
         return BoardLayout(game, LARGEST_SLOT, note=UNREADABLE_PICTURE)
     return picture_layout(game, image)

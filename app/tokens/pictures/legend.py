@@ -13,7 +13,7 @@ from app.tokens.pictures.shapes import rounded_path
 from engine.text.phrases import listed
 from engine.tokens.games.appearance import PLOTS
 from engine.tokens.games.game import Game, Region
-from engine.tokens.games.token_types import TokenType, player_types
+from engine.tokens.games.token_types import TokenType
 from engine.tokens.settings import DealSettings
 
 _SWATCH_SHAPE = 1.5
@@ -21,10 +21,8 @@ _SWATCH_HEIGHT = 22  # in the units of a pattern
 _MOST_OWN_COLOURS = 12
 
 
-def board_legend(game: Game, types: Sequence[TokenType] | None = None) -> list[LegendEntry]:
-    """A deal may have more `types` than its game."""
-    if types is None:
-        types = player_types(game.players, game.spaces) if game.players else game.types
+def board_legend(game: Game, types: Sequence[TokenType]) -> list[LegendEntry]:
+    """A deal may have other `types` than its game, such as players."""
     tokens = [
         LegendEntry(_label(token), partial(paint_token, token=token, type_index=index))
         for index, token in enumerate(types)
@@ -36,7 +34,7 @@ def board_legend(game: Game, types: Sequence[TokenType] | None = None) -> list[L
 
 
 def deal_legend(settings: DealSettings) -> list[LegendEntry]:
-    """Without the types that the user has replaced."""
+    """Without the game's own types where they get no tokens because the user has named others."""
     unlisted = set(settings.type_indexes).difference(settings.listed_indexes)
     return [each for index, each in enumerate(board_legend(settings.game, settings.types)) if index not in unlisted]
 

@@ -35,11 +35,20 @@ _BOWS = (0, *(side * depth for depth in range(8, 100, 8) for side in (1, -1)))
 _OVERLAP, _LINE_UNDER_CARD, _CROSSING = 80, 20, 10
 
 
+def can_be_network(game: Game) -> bool:
+    return game.has_neighbours and len(game.regions) <= MOST_REGIONS
+
+
+def linked_pairs(game: Game) -> list[tuple[str, str]]:
+    """The codes of each pair of neighbours, once. They are the keys of a layout's `links`."""
+    return [(code, other) for code, others in game.neighbours.items() for other in others if code < other]
+
+
 def network_layout(game: Game) -> BoardLayout:
     layout = BoardLayout(game, LARGEST_SLOT)
     cards = [compact_card(region, layout.slot) for region in game.regions]
     index = {region.code: place for place, region in enumerate(game.regions)}
-    pairs = [(code, other) for code, others in game.neighbours.items() for other in others if code < other]
+    pairs = linked_pairs(game)
     sizes = tuple((card.box.width(), card.box.height()) for card in cards)
     links = tuple((index[first], index[second]) for first, second in pairs)
     groups = tuple(game.groups.index(region.groups[0]) if region.groups else -1 for region in game.regions)

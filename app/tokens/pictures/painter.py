@@ -8,17 +8,25 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from app.painting.state import restoring
 from app.tokens.pictures.background import BoardBackground
-from app.tokens.pictures.colours import WHITE, mixed, shade
+from app.tokens.pictures.colours import SELECTED, WHITE, mixed, shade
 from app.tokens.pictures.labels import write_caption, write_odds, write_short
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.marks import VETO, RangeMark, mark_boxes, paint_cross, paint_mark
-from app.tokens.pictures.pieces import Pile, paint_empty_space, paint_pile, piles_of, prerendered
+from app.tokens.pictures.pieces import (
+    Pile,
+    Tick,
+    paint_empty_space,
+    paint_pile,
+    piles_of,
+    prerendered,
+    transparent_image,
+)
 from app.tokens.pictures.places import LARGEST_SLOT, BoardLayout, RegionLayout, square
 from app.tokens.pictures.plots import PlotPainter
 from app.tokens.pictures.shapes import fitted
 from engine.tokens.deal import Deal
 
-_HIGHLIGHT = QColor("#1769e0")
+_HIGHLIGHT = QColor(SELECTED)
 _VEIL = QColor(255, 255, 255, 150)
 # A highlight is as thick on screen at any size of the board.
 _HIGHLIGHT_SCALE = 0.75
@@ -27,14 +35,13 @@ _LEAST_PATTERN_SCALE = 0.18
 _LEAST_LOOSE_TOKEN = 13  # pixels
 _LEAST_MARK_SCALE, _LARGEST_MARKS, _LARGEST_PLOT_MARKS = 0.82, 2.2, 3.6
 
-Tick = tuple[str, int]  # a region's code and a type index
 
 # In a thumbnail, tokens are drawn larger than their spaces, so that they still show.
 _LEAST_TOKEN_PIXELS = 5
 _MOST_SWELLING = 2.2
 # More regions than this take too long to letter, so that is left out where a space has fewer pixels than this.
 _MOST_ALWAYS_LETTERED, _LEAST_LETTERED_PIXELS = 150, 16
-# With fewer, a deal on screen has only plain cards and its tokens.
+# Where a space has fewer pixels than this, so many regions are drawn on screen as plain boxes with their tokens.
 _LEAST_DETAILED_PIXELS = 7
 # With more spaces in sight, tokens on screen are copied from small images.
 _MOST_DRAWN_SINGLY = 300
@@ -141,7 +148,7 @@ class BoardPainter:
                         painter.strokePath(shape, QPen(colour, pen_width * scale, j=Qt.PenJoinStyle.RoundJoin))
 
     def _in_view(self, painter: QPainter) -> dict[str, RegionLayout]:
-        """The USA counts whole, since a state's tag and spaces lie apart from its box."""
+        """On the USA that is all of them, since a state's label and spaces may lie far from its box."""
         if self.layout.outlines:
             return self._places
         view = painter.transform().inverted()[0].mapRect(QRectF(painter.window()))
@@ -184,8 +191,7 @@ class BoardPainter:
 
         for code, place in places.items():
             for centre, pile in zip(place.slots, piles_of(dealt, code), strict=False):
-                laid = frozenset(index for index in pile if index is not None and (code, index) in ticks)
-                painter_of(pile, laid)(painter, square(centre, side))
+                painter_of(pile, pile.laid(code, ticks))(painter, square(centre, side))
 
     def _clip_out_cards(self, painter: QPainter) -> None:
         """Clips the cards out, since on a picture they stand over the borders."""
@@ -212,10 +218,9 @@ class BoardPainter:
 
 
 def board_thumbnail(dealt: Deal, side: int) -> QImage:
-    """For the list of saved set-ups: a square of RGBA bytes with the board in its middle, on a clear ground."""
+    """For the list of saved set-ups: a transparent square of RGBA bytes, with the board in its middle."""
     layout = board_layout(dealt.settings.game)
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
+    image = transparent_image(side)
     transform = fitted(layout.bounds, image.rect().toRectF())
     token_side = min(_MOST_SWELLING * layout.slot, max(layout.slot, _LEAST_TOKEN_PIXELS / transform.m11()))
     with QPainter(image) as painter:

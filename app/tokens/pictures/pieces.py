@@ -23,12 +23,19 @@ _PALE = 2.2  # contrast with white
 _LAID_OPACITY = 0.35
 _WIDEST_TEXT = 88  # from corner to corner
 
+# A piece that the players have laid: its region's code and its type index.
+Tick = tuple[str, int]
+
 
 class Pile(NamedTuple):
     """The type indexes of what lies on one space."""
 
     first: int
     second: int | None = None
+
+    def laid(self, code: str, ticks: Collection[Tick]) -> frozenset[int]:
+        """Those that the players have ticked off in this region."""
+        return frozenset(index for index in self if index is not None and (code, index) in ticks)
 
 
 def piles_of(dealt: Deal | None, code: str) -> list[Pile]:
@@ -168,10 +175,15 @@ def _paint_face(painter: QPainter, token: TokenType, ink: str) -> None:
     painter.fillPath(letters.translated(-extent.center()), QColor(ink))
 
 
-def token_image(token: TokenType, type_index: int, side: int) -> QImage:
-    """On a clear ground, for a label, a button or a cell."""
+def transparent_image(side: int) -> QImage:
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
+    return image
+
+
+def token_image(token: TokenType, type_index: int, side: int) -> QImage:
+    """On a transparent background, for a label, a button or a cell."""
+    image = transparent_image(side)
     with QPainter(image) as painter:
         paint_token(painter, image.rect().toRectF(), token, type_index)
     return image
@@ -179,8 +191,7 @@ def token_image(token: TokenType, type_index: int, side: int) -> QImage:
 
 def prerendered(paint: Callable[[QPainter, QRectF], None], pixels: float) -> Callable[[QPainter, QRectF], None]:
     """Paints once, into an image, and gives a function that draws the image."""
-    image = QImage(ceil(1.5 * pixels), ceil(1.5 * pixels), QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(Qt.GlobalColor.transparent)
+    image = transparent_image(ceil(1.5 * pixels))
     with QPainter(image) as painter:
         paint(painter, image.rect().toRectF())
     return lambda target, box: target.drawImage(box, image)

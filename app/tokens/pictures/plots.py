@@ -1,4 +1,4 @@
-"""Paints a board of plots. It may have 2,000, so only those in sight are painted, and like tokens only once."""
+"""Paints a board of plots. It may have 2,000, so only those in sight are painted, and each kind of token only once."""
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from app.painting.state import restoring
 from app.painting.text import CENTRE, INK, draw_text, pixel_font
 from app.tokens.pictures.colours import WHITE, clearest_ink, colours_of_groups, mixed
 from app.tokens.pictures.patterns import region_fills
-from app.tokens.pictures.pieces import Pile, paint_on_plot, piles_of, prerendered
+from app.tokens.pictures.pieces import Pile, Tick, paint_on_plot, piles_of, prerendered
 from app.tokens.pictures.places import GROUP_BAND, PLOT, BoardLayout, RegionLayout, square
 from app.tokens.pictures.shapes import rings_path
 from engine.tokens.deal import Deal
@@ -38,7 +38,7 @@ class PlotPainter:
         height = max(layout.bounds.height(), layout.bounds.width() / 1.5)
         self._name_size = min(_LARGEST_NAME, max(_SMALLEST_NAME, height / _NAMES_DOWN_A_BOARD))
 
-    def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[tuple[str, int]] = ()) -> None:
+    def paint_deal(self, painter: QPainter, dealt: Deal | None, ticks: Collection[Tick] = ()) -> None:
         places, fills = self._in_sight(painter), region_fills(self._layout.game)
         types = dealt.settings.types if dealt else ()
         colours, on_plots = {}, dict[tuple[Pile, frozenset[int]], list[RegionLayout]]()
@@ -48,8 +48,7 @@ class PlotPainter:
             for pile in piles_of(dealt, code):
                 if types[pile.first].fills:
                     colours[code] = types[pile.first].colour
-                laid = frozenset(index for index in pile if index is not None and (code, index) in ticks)
-                on_plots.setdefault((pile, laid), []).append(place)
+                on_plots.setdefault((pile, pile.laid(code, ticks)), []).append(place)
         self._paint_plots(painter, places, colours)
         are_copied = len(places) > _MOST_DRAWN_SINGLY and painter.paintEngine().type() == QPaintEngine.Type.Raster
         is_named = self._name_size * _scale(painter) >= _LEAST_LETTERS

@@ -86,6 +86,11 @@ def deal_usa_tokens(player):
     player.press("Mansions and mobile homes, as in the USA game")
 
 
+def piece_tables(pane):
+    """The lists beside the board, by type index."""
+    return {index: each.table for index, each in pane.lists.lists.items()}
+
+
 def cells(table):
     model = table.model()
     return [

@@ -14,6 +14,7 @@ from engine.tokens.games.appearance import PICTURE, GamePicture
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.rules import TokenRange
 from tests.app.tokens.games import game, scattered
+from tests.app.tokens.helpers import piece_tables
 
 
 def show(player, dealt):
@@ -36,7 +37,7 @@ def test_every_row_of_every_list_is_in_sight_on_a_laptop(launch, types):
     expected = ["Treasure tokens", "Monster tokens", "NPC tokens", "Éclair tokens"][:types]
     assert [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()] == expected
     assert [each.heading.text() for each in pane.lists.lists.values()] == expected
-    for table in pane.tables.values():
+    for table in piece_tables(pane).values():
         assert titles(table) == ["Isle", "Count"]
         assert table.viewport().rect().contains(table.visualRect(table.model().index(len(table.keys()) - 1, 0)))
     assert player.window.size().toTuple() == (1366, 700)
@@ -44,15 +45,15 @@ def test_every_row_of_every_list_is_in_sight_on_a_laptop(launch, types):
 
 def test_the_fourth_list_ticks_its_own_type_and_the_usa_comes_back_in_its_order(player):
     pane = show(player, scattered(game()))
-    player.click_cell(pane.tables[3], 0, on_tick=True)
-    code, shown = pane.tables[3].keys()[0], player.tokens.document.result
+    player.click_cell(piece_tables(pane)[3], 0, on_tick=True)
+    code, shown = piece_tables(pane)[3].keys()[0], player.tokens.document.result
     assert shown.ticks == {(code, 3)}
     assert "éclair" in shown.describe(code)
     assert pane.view.selected == {code}
     player.generate()
     visible = [table.accessibleName() for table in pane.lists.all_tables() if table.isVisible()]
     assert visible == ["Mobile Home tokens", "Mansion tokens"]
-    assert (pane.totals.button.text(), titles(pane.tables[0])) == ("Storm totals", ["State", "Count"])
+    assert (pane.totals.button.text(), titles(piece_tables(pane)[0])) == ("Storm totals", ["State", "Count"])
 
 
 def test_a_stacked_deal_names_its_storms_in_the_pane_the_totals_and_full_screen(player):
@@ -69,7 +70,7 @@ def test_a_stacked_deal_names_its_storms_in_the_pane_the_totals_and_full_screen(
 def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
     pane = show(player, scattered(game(count=100, name=lambda n: f"The very long name of isle number {n}"), 2))
     assert {name[:8] for _, name in pane.empty.rows.rows} == {"The very"}
-    table, option = pane.tables[0], QStyleOptionViewItem()
+    table, option = piece_tables(pane)[0], QStyleOptionViewItem()
     table.itemDelegateForColumn(0).initStyleOption(option, table.model().index(0, 0))
     assert option.text.startswith("The very")
 
@@ -80,7 +81,7 @@ def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
     dealt = scattered(usa_game(), 15)
     pane = show(player, replace(dealt, tokens=({"DC": 1}, {})))
     assert pane.lists.wanted_columns == 2
-    table, option = pane.tables[0], QStyleOptionViewItem()
+    table, option = piece_tables(pane)[0], QStyleOptionViewItem()
     option.initFrom(table)
     option.rect = table.visualRect(index := table.model().index(0, 0))
     table.itemDelegateForColumn(0).initStyleOption(option, index)

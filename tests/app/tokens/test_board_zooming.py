@@ -13,7 +13,7 @@ from app.tokens.board.view import BoardView
 from app.tokens.pictures.layout import board_layout
 from tests.app.driver import LEFT
 from tests.app.tokens.games import game
-from tests.app.tokens.helpers import point_on
+from tests.app.tokens.helpers import piece_tables, point_on
 
 
 def test_the_wheel_zooms_on_the_pointer_and_a_drag_pans_without_choosing(player):
@@ -57,8 +57,8 @@ def test_a_row_brings_its_region_into_sight(player):
     player.generate()
     pane = player.tokens.deal_pane
     pane.view.zoom(3)
-    for row, code in enumerate(pane.tables[0].keys()[:4]):
-        player.click_cell(pane.tables[0], row)
+    for row, code in enumerate(piece_tables(pane)[0].keys()[:4]):
+        player.click_cell(piece_tables(pane)[0], row)
         assert pane.view.rect().contains(point_on(pane.view, code))
 
 

@@ -3,13 +3,13 @@ from PySide6.QtWidgets import QLineEdit
 
 from engine import TokenSettings, deal_tokens, load_profile
 from engine.tokens.formats.setup_code import setup_code
-from tests.app.tokens.helpers import deal_usa_tokens
+from tests.app.tokens.helpers import deal_usa_tokens, piece_tables
 
 BOARD = "code,name,spaces,storms\nA1,Alpha,{},Fire\nB1,Beta,20,Snow\n"
 
 
 def tick_first_row(player):
-    player.click_cell(player.tokens.deal_pane.tables[0], 0, on_tick=True)
+    player.click_cell(piece_tables(player.tokens.deal_pane)[0], 0, on_tick=True)
     return player.tokens.document.result
 
 
@@ -34,11 +34,11 @@ def test_undo_covers_ticks_and_the_form(player):
     player.click(player.tokens.form.limits["FL"])
     tick_first_row(player)
     player.act("back")
-    assert player.tokens.deal_pane.tables[0].rows.ticked == set()
+    assert piece_tables(player.tokens.deal_pane)[0].rows.ticked == set()
     player.act("back")
     assert (player.dealt, player.tokens.form.limits["FL"].isChecked()) == (dealt, False)
     player.act("back")
-    assert player.tokens.deal_pane.tables[0].keys() == []
+    assert piece_tables(player.tokens.deal_pane)[0].keys() == []
 
 
 @pytest.mark.slow
@@ -80,7 +80,7 @@ def test_cancelled_odds_leave_nothing_to_see_or_export(player):
     player.wait(tab.odds.tables.regions.keys)
     assert export.isEnabled()
     player.window.jobs.changed.connect(player.window.job_status.cancel)
-    player.type(tab.form.counts["mansions"], 11)
+    player.type(tab.form.tokens.boxes["mansions"], 11)
     assert not export.isEnabled()
     player.wait(lambda: "cancelled" in tab.odds.map.problem.message.text())
     assert (tab.odds.map.odds, tab.odds.tables.regions.keys(), export.isEnabled()) == (None, [], False)
@@ -116,5 +116,5 @@ def test_an_exported_deal_opens_again_in_a_new_window(player, launch, tmp_path, 
 def test_the_settings_are_built_once_for_each_change(player):
     document = player.tokens.document
     assert document.settings is document.settings
-    player.type(player.tokens.form.counts["mansions"], 7)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 7)
     assert document.settings.tokens["mansions"] == 7

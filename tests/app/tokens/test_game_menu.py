@@ -15,7 +15,7 @@ from tests.app.tokens.helpers import island, names
 
 
 def counts(player):
-    return {name: box.whole() for name, box in player.tokens.form.counts.items()}
+    return {name: box.whole() for name, box in player.tokens.form.tokens.boxes.items()}
 
 
 @pytest.mark.slow
@@ -30,7 +30,7 @@ def test_each_built_in_game_brings_its_types_counts_and_checkboxes(player, launc
     assert names(player) == ["Fully Random", "Balanced Random"]
     example = load_board("Treasure Isle")
     assert counts(player) == {each.name: each.count for each in example.types}
-    player.type(player.tokens.form.counts[example.types[2].name], 1, enter=True)
+    player.type(player.tokens.form.tokens.boxes[example.types[2].name], 1, enter=True)
     assert sum(player.dealt.tokens[2].values()) == 1
     shown = " ".join(each.text() for each in player.tokens.findChildren(QLabel) if each.isVisible()).lower()
     assert not any(word in shown for word in ("state", "storm", "mansion"))

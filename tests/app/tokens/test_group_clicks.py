@@ -7,7 +7,7 @@ from tests.app.tokens.games import game
 
 def test_of_a_legends_entries_only_the_groups_can_be_clicked(qtbot):
     qtbot.addWidget(legend := Legend())
-    legend.show_entries(board_legend(game()))
+    legend.show_entries(board_legend(game(), game().types))
     legend.resize(1500, 30)
     clicks = []
     legend.clicked.connect(lambda group, _: clicks.append(group))

@@ -71,7 +71,7 @@ def test_the_legend_tells_every_storm_apart_by_its_pattern_alone(game, eye):
     def swatch(entry):
         return painted(33, 22, lambda painter: entry.paint_swatch(painter, QRectF(0, 0, 33, 22)))[2:-2, 2:-2]
 
-    entries = [entry for entry in board_legend(game) if entry.label in game.groups]
+    entries = [entry for entry in board_legend(game, game.types) if entry.label in game.groups]
     assert len(entries) == len(game.groups)
     assert_all_unlike({entry.label: marked(seen(swatch(entry), eye)) for entry in entries})
 
@@ -117,14 +117,14 @@ def test_a_games_own_colours_win_and_no_default_repeats_them():
 def test_a_region_in_its_own_colour_keeps_its_storms_pattern_and_is_in_the_legend():
     game = usa_51()
     assert region_fills(game)["FL"] == [("#9b6fd0", group_fills(game)["Hurricane"].pattern)]
-    assert board_legend(game)[-1].label == "Florida (Hurricane)"
+    assert board_legend(game, game.types)[-1].label == "Florida (Hurricane)"
 
 
 def test_a_hundred_own_colours_do_not_flood_the_legend():
     board = game(count=100)
     own = tuple((region.code, f"#0000{number:02x}") for number, region in enumerate(board.regions))
-    entries = board_legend(replace(board, look=GameLook(region_colours=own)))
-    assert len(entries) == len(board_legend(board)) + 12
+    entries = board_legend(replace(board, look=GameLook(region_colours=own)), board.types)
+    assert len(entries) == len(board_legend(board, board.types)) + 12
     assert entries[-1].label == "89 more isles in their own colours"
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine import TokenRange
 from tests.app.driver import LEFT
-from tests.app.tokens.helpers import cells, point_on
+from tests.app.tokens.helpers import cells, piece_tables, point_on
 
 
 def choose_for(player, code, entry):
@@ -88,7 +88,7 @@ def test_a_refusal_names_the_veto_and_its_fix_deals(player):
 def test_one_type_is_dealt_again_and_the_other_stays_with_its_ticks(player):
     player.generate()
     first, pane = player.dealt, player.tokens.deal_pane
-    for table in pane.tables.values():
+    for table in piece_tables(pane).values():
         player.click_cell(table, 0, on_tick=True)
     player.pick(player.tokens.form.redeal_button.menu(), "Only the mansions")
     assert player.dealt.mobile_homes == first.mobile_homes
@@ -139,7 +139,7 @@ def test_two_profiles_odds_stand_side_by_side_and_export_so(player, tmp_path):
 def test_a_rival_that_has_no_deal_says_why(player):
     tab = player.tokens
     tab.views.setCurrentIndex(1)
-    player.type(tab.form.counts["mansions"], 70)
+    player.type(tab.form.tokens.boxes["mansions"], 70)
     player.choose(tab.odds.rival.box, "Balanced Random")
     player.wait(lambda: "Balanced Random has no odds" in tab.odds.rival.problem.message.text())
     player.wait(lambda: tab.document.odds.odds)
@@ -177,7 +177,7 @@ def test_a_one_off_deal_opens_with_only_the_standing_rules_in_force(player, one_
 def test_the_fix_for_a_refused_re_deal_keeps_the_other_type_for_that_deal_only(player):
     player.generate()
     first = player.dealt
-    player.type(player.tokens.form.counts["mansions"], 90)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 90)
     player.pick(player.tokens.form.redeal_button.menu(), "Only the mansions")
     player.press("Deal 87 mansions")
     assert (player.dealt.mobile_homes, sum(player.dealt.mansions.values())) == (first.mobile_homes, 87)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from app.tokens.pictures import plots
 from app.tokens.pictures.layout import board_layout
-from app.tokens.pictures.legend import board_legend
+from app.tokens.pictures.legend import board_legend, deal_legend
 from app.tokens.pictures.painter import BoardPainter
 from app.tokens.pictures.pieces import Pile, piles_of, token_image
 from app.tokens.pictures.places import PLOT
@@ -19,6 +19,8 @@ from engine.tokens.deal import Deal
 from engine.tokens.formats.reports import describe_request
 from engine.tokens.games.appearance import CARDS, ZONE_MAP
 from engine.tokens.games.token_types import Noun, TokenType, new_type
+from engine.tokens.profiles.profile import Profile
+from engine.tokens.settings import DealSettings
 from tests.app.pixels import pixels_of, rgb, share_unlike
 from tests.app.tokens.games import game
 from tests.support import drawn_map
@@ -98,7 +100,8 @@ def test_a_region_that_is_no_plot_gets_a_card_below_them():
 
 def test_the_legend_gives_values_and_the_players():
     assert [entry.label for entry in board_legend(game(), (SAND, WOOD))][:2] == ["Sand", "Wood (worth 2)"]
-    assert [entry.label for entry in board_legend(replace(game(), players=2))][:2] == ["Red", "Blue"]
+    for_two = DealSettings(Profile(""), replace(game(), players=2))
+    assert [entry.label for entry in deal_legend(for_two)][:2] == ["Red", "Blue"]
 
 
 def test_a_board_of_13_rows_shows_its_codes_in_a_laptops_window(monkeypatch):

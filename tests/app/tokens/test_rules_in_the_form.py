@@ -12,7 +12,7 @@ from engine import TokenSettings, deal_tokens, load_board
 from engine.tokens.games.game_file import write_game
 from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, TokenRange
 from engine.tokens.games.token_types import ICONS, TOKEN_COLOURS, Noun, TokenType
-from tests.app.tokens.helpers import cells
+from tests.app.tokens.helpers import cells, piece_tables
 
 TOWNS = 26
 
@@ -49,7 +49,7 @@ def test_a_spreadsheet_is_dealt_to_players_of_whom_none_holds_a_whole_group(play
     player.drop(ring)
     assert "names no tokens" in form.tokens.advice.message.text()
     player.choose(form.tokens.players, "6 players")
-    assert (form.counts, form.tokens.advice.isVisible()) == ({}, False)
+    assert (form.tokens.boxes, form.tokens.advice.isVisible()) == ({}, False)
     assert form.tokens.shares.text().endswith("The seed picks 2 who get one more.")
     start_rule(player, NoWholeGroup)
     player.press("Add")
@@ -69,7 +69,7 @@ def test_a_spreadsheet_is_dealt_to_players_of_whom_none_holds_a_whole_group(play
 def test_types_of_ones_own_are_kept_apart_and_come_back_by_code_and_after_a_restart(player, launch, ring):
     player.drop(ring)
     name_types(player, {"3 cubes": 3, "2 cubes": 3, "1 cube": 3})
-    assert list(player.tokens.form.counts) == ["3 cubes", "2 cubes", "1 cube"]
+    assert list(player.tokens.form.tokens.boxes) == ["3 cubes", "2 cubes", "1 cube"]
     page = start_rule(player, Apart)
     assert not player.dialog.add_button.isEnabled()
     player.click(page.boxes["3 cubes"])
@@ -102,7 +102,7 @@ def test_types_of_ones_own_are_kept_apart_and_come_back_by_code_and_after_a_rest
 def test_generate_asks_what_to_deal_on_a_board_that_names_no_tokens(player, ring, answer, dealt):
     player.drop(ring)
     player.tokens.deal_commands.add_rule(NoWholeGroup())
-    assert player.tokens.form.counts == {}
+    assert player.tokens.form.tokens.boxes == {}
     player.generate()
     assert player.tokens.document.result is None
     player.press(answer)
@@ -209,7 +209,7 @@ def test_a_request_is_always_counted_only_until_it_is_changed(player):
     document.open_deal(replace(document.result, dealt=deal_tokens(old, "old")))
     player.generate()
     assert player.dealt.settings.is_always_counted
-    player.type(player.tokens.form.counts["mansions"], 9)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 9)
     assert not document.settings.is_always_counted
     player.act("back")
     assert document.settings.is_always_counted
@@ -244,7 +244,7 @@ def test_with_24_types_a_banner_and_three_rules_generate_and_save_are_in_sight(l
     for each in (form.generate_button, form.save_button, player.tokens.game_button):
         assert each.visibleRegion().boundingRect() == each.rect()
     assert player.window.size().toTuple() == (1366, 700)
-    assert [name[:3] for name in form.counts] == ["low"] * 12 + ["top"] * 12
+    assert [name[:3] for name in form.tokens.boxes] == ["low"] * 12 + ["top"] * 12
     assert not form.tokens.top_heading.isHidden()
     player.click_cell(player.tokens.deal_pane.joint_list.table, 0, on_tick=True)
     assert player.tokens.deal_pane.joint_list.total.text() == "2/48 laid"
@@ -258,9 +258,9 @@ def test_the_screen_follows_the_players_and_types_that_are_asked_for(player, rin
     document, pane = player.tokens.document, player.tokens.deal_pane
     player.generate()
     player.drop(ring)
-    assert (document.result, pane.tables, "Mansion" in legend(player)) == (None, {}, False)
+    assert (document.result, piece_tables(pane), "Mansion" in legend(player)) == (None, {}, False)
     player.choose(player.tokens.form.tokens.players, "3 players")
-    assert (legend(player)[:3], len(pane.tables)) == (["Red", "Blue", "Yellow"], 3)
+    assert (legend(player)[:3], len(piece_tables(pane))) == (["Red", "Blue", "Yellow"], 3)
     player.generate()
     dealt = player.dealt
     document.choose_players(2)
@@ -294,5 +294,5 @@ def test_the_form_slices_nothing_and_the_first_deal_leaves_generate_where_it_is(
     before = form.generate_button.geometry()
     player.generate()
     assert form.generate_button.geometry() == before
-    parts = [*form.counts.values(), *form.findChildren(QLabel), *form.findChildren(QPushButton)]
+    parts = [*form.tokens.boxes.values(), *form.findChildren(QLabel), *form.findChildren(QPushButton)]
     assert [each for each in parts if 0 < each.visibleRegion().boundingRect().height() < each.height()] == []

@@ -11,7 +11,7 @@ from app.tokens.export import real_size
 from engine import load_board
 from engine.storage.setups import SetupLibrary
 from engine.tokens.games.game_file import write_game
-from tests.app.tokens.helpers import island
+from tests.app.tokens.helpers import island, piece_tables
 
 
 def save(player, name, notes="", button="Save"):
@@ -33,7 +33,7 @@ def names(player):
 
 def test_a_set_up_comes_back_with_its_name_notes_ticks_and_thumbnail(player):
     player.generate()
-    player.click_cell(player.tokens.deal_pane.tables[0], 0, on_tick=True)
+    player.click_cell(piece_tables(player.tokens.deal_pane)[0], 0, on_tick=True)
     saved = player.tokens.document.result
     save(player, "<b>Friday</b>", "Ann won\nBring snacks")
     player.generate()

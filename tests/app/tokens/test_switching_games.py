@@ -17,7 +17,7 @@ from engine.tokens.formats.setup_code import setup_code
 from engine.tokens.games.game_file import write_game
 from engine.tokens.games.library import EXAMPLE, USA, USA_51
 from tests.app.tokens.games import game
-from tests.app.tokens.helpers import deal_usa_tokens
+from tests.app.tokens.helpers import deal_usa_tokens, piece_tables
 from tests.support import FIXTURES
 
 WORLD = "code,name,spaces,storms\nCA,Canada,20,Snow\nFR,France,20,Hail\n"
@@ -47,7 +47,7 @@ def play_the_usa(player):
         TokenSettings(load_profile("Balanced Random"), 6, 7, {"FL"}, difference=2, ranges=ranges)
     )
     player.settle()
-    player.click_cell(player.tokens.deal_pane.tables[0], 0, on_tick=True)
+    player.click_cell(piece_tables(player.tokens.deal_pane)[0], 0, on_tick=True)
     return state(player)
 
 
@@ -58,7 +58,7 @@ def test_nothing_follows_into_another_game_and_all_is_there_on_the_way_back(play
     switch(player, other)
     assert player.tokens.document.settings == player.dealt.settings == defaults(other)
     player.choose(player.tokens.form.profile_box, "Balanced Random")
-    player.type(next(iter(player.tokens.form.counts.values())), 6, enter=True)
+    player.type(next(iter(player.tokens.form.tokens.boxes.values())), 6, enter=True)
     totals = [first for first, *_ in player.dealt.group_totals().values()]
     assert max(totals) - min(totals) <= 1
     second = state(player)
@@ -89,7 +89,7 @@ def test_switching_leaves_no_wrapper_of_a_deleted_layout_item(player, qapp):
 def test_undo_and_restore_defaults_leave_the_other_game_alone(player):
     usa = play_the_usa(player)
     switch(player, EXAMPLE)
-    player.type(player.tokens.form.counts["monsters"], 1)
+    player.type(player.tokens.form.tokens.boxes["monsters"], 1)
     player.act("defaults")
     assert player.tokens.document.settings == defaults(EXAMPLE)
     switch(player, USA)
@@ -118,7 +118,7 @@ def test_a_code_of_another_game_puts_this_one_away_and_undo_brings_back_what_it_
 def test_opening_a_games_file_again_keeps_its_deal_but_a_deleted_game_leaves_nothing(player, launch, tmp_path):
     write_game(game(types=2), path := tmp_path / "isles.groundplan-game")
     player.drop(path)
-    player.type(player.tokens.form.counts["monsters"], 1, enter=True)
+    player.type(player.tokens.form.tokens.boxes["monsters"], 1, enter=True)
     left = state(player)
     switch(player, USA)
     player.drop(path)
@@ -206,7 +206,7 @@ def test_a_small_spreadsheet_starts_with_tokens_that_fit_it(player, tmp_path):
     player.drop(path)
     deal_usa_tokens(player)
     assert (player.dealt.settings.game.name, player.dealt.settings.counts) == ("lands.csv", (1, 1))
-    player.type(player.tokens.form.counts["mansions"], 3, enter=True)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 3, enter=True)
     assert player.dealt.settings.counts == (3, 1)
     player.act("defaults")
     assert player.tokens.document.settings.counts == (1, 1)

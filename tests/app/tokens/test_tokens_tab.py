@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from engine import TokenSettings, deal_tokens, load_profile, token_odds
 from tests.app.driver import LEFT
-from tests.app.tokens.helpers import cells, deal_usa_tokens, names, point_on
+from tests.app.tokens.helpers import cells, deal_usa_tokens, names, piece_tables, point_on
 from tests.support import FIXTURES, STARTERS, usa_weights
 
 
@@ -18,7 +18,7 @@ def test_each_starter_deals_ten_and_ten_as_the_engine_does(player):
         assert form.description.text() == load_profile(name).description
         player.generate("friday")
         assert player.dealt == deal_tokens(TokenSettings(load_profile(name)), "friday")
-        assert [sum(int(count) for _, count in cells(table)) for table in pane.tables.values()] == [10, 10]
+        assert [sum(int(count) for _, count in cells(table)) for table in piece_tables(pane).values()] == [10, 10]
         assert sorted(pane.empty.keys()) == player.dealt.empty
         assert pane.notes.isVisible() == (name == "Balanced Random")
     player.act("zones_tab")
@@ -29,7 +29,7 @@ def test_each_starter_deals_ten_and_ten_as_the_engine_does(player):
 def test_the_board_and_the_tables_are_linked_and_rows_tick_off(player):
     player.generate("link")
     pane = player.tokens.deal_pane
-    table = pane.tables[0]
+    table = piece_tables(pane)[0]
     first, second = table.keys()[:2]
     QTest.mouseMove(pane.view.viewport(), point_on(pane.view, first))
     assert table.rows.hovered == first
@@ -55,7 +55,7 @@ def test_each_offered_fix_gives_a_board(player, fix):
     form = player.tokens.form
     player.choose(form.profile_box, "Balanced Random")
     player.click(form.limits["CA"])
-    player.type(form.counts["mansions"], 13, enter=True)
+    player.type(form.tokens.boxes["mansions"], 13, enter=True)
     assert "Earthquake exists only in California, which is limited to 1 mansion" in player.dialog_text()
     player.press(fix)
     assert player.dealt.settings == player.tokens.document.settings
@@ -71,7 +71,7 @@ def test_the_odds_follow_the_form_and_sort(player):
     player.wait(lambda: ["California", "2.179"] in [row[:2] for row in cells(table)])
     table.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
     assert cells(table)[0][0] == "California"
-    player.type(player.tokens.form.counts["mansions"], 99)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 99)
     player.wait(lambda: "97 spaces" in player.tokens.odds.map.problem.message.text())
     assert cells(table) == []
     assert not player.window.menu_actions["print"].isEnabled()
@@ -108,10 +108,10 @@ def test_a_dropped_profile_is_imported_and_a_dropped_board_is_played(player):
     player.click(player.tokens.form.limits["CA"])
     player.drop(FIXTURES / "version-1" / "board.csv")
     assert [box.isEnabled() for box in player.tokens.form.limits.values()] == [True, False, False]
-    player.type(player.tokens.form.counts["mobile_homes"], 10)
-    player.type(player.tokens.form.counts["mansions"], 2, enter=True)
+    player.type(player.tokens.form.tokens.boxes["mobile_homes"], 10)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 2, enter=True)
     assert set(player.tokens.deal_pane.view.board.layout.places) == {"AK", "FL", "PR"}
-    assert "Puerto Rico" in [row[0] for row in cells(player.tokens.deal_pane.tables[1])]
+    assert "Puerto Rico" in [row[0] for row in cells(piece_tables(player.tokens.deal_pane)[1])]
 
 
 def test_the_editor_saves_a_starter_as_a_copy_with_live_odds(player, folders, tmp_path):
@@ -159,7 +159,7 @@ def test_the_editor_asks_before_it_replaces_a_file_that_changed(player, folders)
 
 
 def test_back_returns_to_the_board_that_was_dealt_on(player, tmp_path):
-    player.type(player.tokens.form.counts["mansions"], 1, enter=True)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 1, enter=True)
     first = player.dealt
     (path := tmp_path / "board.csv").write_text("code,name,spaces,storms\nA1,Alpha,20,Fire\nB1,Beta,20,Snow\n")
     player.drop(path)

@@ -36,12 +36,12 @@ def test_a_number_that_cannot_be_read_stays_as_typed_and_stops_generate(user, te
 
 
 def test_a_token_count_that_cannot_be_read_stops_the_deal(player):
-    player.type(player.tokens.form.counts["mansions"], "2,5")
+    player.type(player.tokens.form.tokens.boxes["mansions"], "2,5")
     player.click(player.tokens.form.limits["FL"])
     player.generate()
     assert "Number of mansions is “2,5”" in player.dialog_text()
     player.press("OK")
-    player.type(player.tokens.form.counts["mansions"], "2", enter=True)
+    player.type(player.tokens.form.tokens.boxes["mansions"], "2", enter=True)
     assert player.dealt.settings.tokens["mansions"] == 2
 
 
@@ -80,13 +80,13 @@ def test_the_start_of_a_number_that_cannot_be_read_is_not_kept(launch, text):
     user = launch()
     user.type(user.zones.form.types.rows[0].limits["total_max_size"], text)
     user.act("tokens_tab")
-    user.type(user.tokens.form.counts["mansions"], 15)
-    user.type(user.tokens.form.counts["mansions"], f"{text}x")
-    assert user.tokens.form.counts["mansions"].text() == f"{text}x"
+    user.type(user.tokens.form.tokens.boxes["mansions"], 15)
+    user.type(user.tokens.form.tokens.boxes["mansions"], f"{text}x")
+    assert user.tokens.form.tokens.boxes["mansions"].text() == f"{text}x"
     user.window.force_close()
     again = launch()
     assert again.zones.form.types.rows[0].limits["total_max_size"].text() == "800"
-    assert again.tokens.form.counts["mansions"].text() == "15"
+    assert again.tokens.form.tokens.boxes["mansions"].text() == "15"
 
 
 def test_the_list_of_a_narrow_box_shows_its_entries_whole(qtbot):

@@ -127,7 +127,11 @@ def test_damaged_settings_fall_back_to_the_defaults(launch, folders, content):
     folders.config.mkdir()
     (folders.config / "settings.json").write_bytes(content)
     user = launch()
-    assert (user.map.settings, user.tokens.form.counts["mansions"].whole(), user.dialogs()) == (MapSettings(), 10, [])
+    assert (user.map.settings, user.tokens.form.tokens.boxes["mansions"].whole(), user.dialogs()) == (
+        MapSettings(),
+        10,
+        [],
+    )
 
 
 def test_the_window_comes_back_at_its_place_and_size(launch):

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QLayout, QToolButton
 
 from engine.tokens.profiles.library import DEFAULT_PROFILE
+from tests.app.tokens.helpers import piece_tables
 
 # The last is 1366 × 768 at 150%, less the title bar and the task bar.
 SMALL = [(960, 700), (1024, 600), (910, 450)]
@@ -72,17 +73,17 @@ def hidden_rows(table):
 def test_every_row_of_both_token_lists_is_in_sight_on_a_laptop(launch, count):
     player = launch(size=(1366, 700))
     player.act("tokens_tab")
-    player.type(player.tokens.form.counts["mansions"], count)
-    player.type(player.tokens.form.counts["mobile_homes"], count)
+    player.type(player.tokens.form.tokens.boxes["mansions"], count)
+    player.type(player.tokens.form.tokens.boxes["mobile_homes"], count)
     for seed in "abc":
         player.generate(seed)
-        assert [hidden_rows(table) for table in player.tokens.deal_pane.tables.values()] == [0, 0]
+        assert [hidden_rows(table) for table in piece_tables(player.tokens.deal_pane).values()] == [0, 0]
 
 
 def test_a_list_that_cannot_fit_says_how_many_rows_are_out_of_sight(launch):
     player = launch(size=(1366, 600))
     player.act("tokens_tab")
-    player.type(player.tokens.form.counts["mansions"], 85, enter=True)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 85, enter=True)
     mansions = player.tokens.deal_pane.lists.lists[0]
     player.wait(mansions.more.text)
     assert mansions.more.text() == f"▼ {hidden_rows(mansions.table)} more"
@@ -102,8 +103,8 @@ def test_generate_stays_put_whatever_the_description(player, folders):
 def dealt_at(launch, size):
     player = launch(size=size)
     player.act("tokens_tab")
-    player.type(player.tokens.form.counts["mansions"], 15)
-    player.type(player.tokens.form.counts["mobile_homes"], 15)
+    player.type(player.tokens.form.tokens.boxes["mansions"], 15)
+    player.type(player.tokens.form.tokens.boxes["mobile_homes"], 15)
     player.generate("bay")
     return player
 

@@ -13,6 +13,7 @@ from app.zones.document.text_fields import Typing, note_field
 from app.zones.document.zone_commands import ZoneCommands
 from engine import read_map
 from engine.storage.drafts import Draft
+from tests.app.tokens.helpers import piece_tables
 from tests.support import FIXTURES, python_command
 
 
@@ -85,7 +86,7 @@ def test_both_tabs_come_back_when_the_process_just_ends(launch, tmp_path, ending
     user = launch()
     assert user.map == read_map(tmp_path / "m.json")
     user.act("tokens_tab")
-    assert user.tokens.deal_pane.tables[0].rows.ticked == {min(user.dealt.mansions)}
+    assert piece_tables(user.tokens.deal_pane)[0].rows.ticked == {min(user.dealt.mansions)}
 
 
 def test_an_edit_that_a_new_map_replaced_is_in_the_drafts(launch):
