@@ -87,7 +87,7 @@ def test_a_set_up_on_a_game_from_a_map_opens_with_its_picture_and_borders(user, 
 def test_the_unsaved_game_is_offered_again(user):
     maker = Maker(user)
     user.press("Go on with it")
-    assert [row.name for row in maker.editor.session.draft.rows] == ["Half-typed bay"]
+    assert [row.name for row in maker.editor.document.draft.rows] == ["Half-typed bay"]
 
 
 def test_the_backup_restores_into_an_empty_library(folders):
