@@ -27,7 +27,7 @@ _FLAGS = {
     "plot_length": "plot_length",
     "kilometres": "in_kilometres",
 }
-# Programs that were written for version 2.0.0 count on getting Plots from its presets.
+# Scripts written for version 2.0.0 count on getting Plots from the presets that still give its maps.
 _PRESETS_IN_PLOTS = (
     "Standard",
     "Village battle mat",
@@ -36,7 +36,6 @@ _PRESETS_IN_PLOTS = (
     "Archipelago",
     "Edge to edge",
     "Four-player board",
-    "Hex realm",
 )
 _MAP_FILES = (MAP_SUFFIX, ".json")
 # These hold the town's shapes in any style.
@@ -68,6 +67,8 @@ def drawn_as_asked(
     if options.names is not None:
         check_set(key := name_set_key(options.names))
         drawing = drawing.with_name_set(key)
+    elif is_first and drawing.names != zone_map.drawing.names:  # A preset has brought its set.
+        check_set(drawing.name_set)
     drawn = with_drawing(zone_map, drawing)
     suffix, is_picture = (export_format.suffix, export_format.is_picture) if export_format else ("", False)
     is_stored = getattr(options, "save", False) or options.json or suffix in _MAP_FILES
@@ -102,6 +103,10 @@ def _note_idle_flags(
     shows_realm = drawing.style == REALM and bool(
         export_format and export_format.is_picture and export_format.suffix != ".tmx"
     )
+    if drawing.style == PLOTS:
+        note_idle_if_given(options, "--theme", f"{in_style}. Add --style districts, town or realm")
+    elif not (export_format and export_format.is_picture):
+        note_idle_if_given(options, "--theme", in_format)
     if not shows_realm:
         for flag in ("--plot-length", "--kilometres"):
             note_idle_if_given(options, flag, in_format if drawing.style == REALM else f"{in_style}. Add --style realm")

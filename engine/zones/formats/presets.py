@@ -33,6 +33,7 @@ _DRAWING_FIELDS = {
     "wall": "has_wall",
     "river": "has_river",
     "era": "era",
+    "names": "names",
     "plot_length": "plot_length",
     "kilometres": "in_kilometres",
 }

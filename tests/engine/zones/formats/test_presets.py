@@ -24,11 +24,12 @@ def test_presets_keep_any_name_and_outlive_a_broken_neighbour(tmp_path):
     assert [problem.split(":")[0] for problem in problems] == ["broken.json, line 1"]
 
 
-def test_a_preset_keeps_its_style_surround_wall_and_river_through_a_copy(tmp_path):
-    save_preset(tmp_path / "theirs", "Port", MapSettings(8), Drawing("town", "ink", "countryside", has_river=True))
+def test_a_preset_keeps_its_style_surround_wall_river_and_names_through_a_copy(tmp_path):
+    drawing = Drawing("town", "ink", "countryside", has_river=True, names="german")
+    save_preset(tmp_path / "theirs", "Port", MapSettings(8), drawing)
     save_preset(tmp_path / "mine", "Port", MapSettings(8))
     added = [add_preset_file(tmp_path / "mine", tmp_path / "theirs" / "Port.json") for _ in range(2)]
     kept = {"style": "town", "surround": "countryside", "has_wall": False, "has_river": True, "era": "medieval"}
-    kept |= {"plot_length": 6, "in_kilometres": False}
+    kept |= {"plot_length": 6, "in_kilometres": False, "names": "german"}
     assert [(each.name, each.drawing) for each in added] == [("Port 2", kept)] * 2
     assert {each.name: each.drawing for each in load_presets(tmp_path / "mine")[0]} == {"Port": {}, "Port 2": kept}
