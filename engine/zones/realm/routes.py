@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
+from itertools import groupby, pairwise, product
 from math import ceil, inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -43,7 +45,9 @@ _MARGIN = 4
 _ROAD_COSTS = {WOODS: 1.8, HILLS: 2.2, DESERT: 2.2, ROCK: 3, MARSH: 4, MOUNTAINS: 7, WATER: inf}
 _RIVER_COSTS = {WATER: 0.3, MARSH: 0.4, DESERT: 4, HILLS: 4, ROCK: 8, MOUNTAINS: 14}
 _CROSSING_COST, _RIM_COST = 2.5, 6
-# From the highest.
+# A step along a road that is there already, and what a new step costs on top if it runs beside one.
+_PAVED_COST, _ALONGSIDE_COST = 0.7, 20
+# Where a river may rise, the highest first.
 _HIGH_GROUND = MOUNTAINS, HILLS, ROCK
 
 
@@ -55,6 +59,14 @@ class Routes:
     roads: list[list[Plot]]
     river: list[Plot]  # from its spring
     has_sea: bool  # of empty plots or of zones
+
+
+class _Link(NamedTuple):
+    """Two settlements, as nodes, and what the cheapest way between them costs."""
+
+    cost: float
+    first: int
+    second: int
 
 
 def settlement_kind(zone: Zone, look: str) -> str:
@@ -162,56 +174,96 @@ class _Country:
             return []
         costs = self._costs(_ROAD_COSTS) * (0.5 + self._random.noise(self._centres, "roads", 2.2))
         costs[river] += _CROSSING_COST
-        totals, before, origins = self._spread(set(nodes), costs)
-        own = dict(zip(nodes, settlements, strict=True))
-        roads, paved = list[list[int]](), set[int]()
-        for link in _worth_building(self._links(totals, origins)):
-            halves = [_way_back(node, before) for node in link]
-            # Each half ends where it meets a road that already leads to its settlement.
-            ends = [next((index for index, node in enumerate(half) if node in paved), len(half)) for half in halves]
-            roads.append(halves[0][: ends[0] + 1][::-1] + halves[1][: ends[1] + 1])
-            paved.update(roads[-1])
-        found = [[own.get(node) or self.plot_of(node) for node in road] for road in roads]
+        totals, _, origins = self._spread(set(nodes), costs)
+        own, network = dict(zip(nodes, settlements, strict=True)), _RoadNetwork(self._neighbours, costs)
+        for start, end in _worth_building(self._links(totals, origins)):
+            network.join(start, end)
+        found = [[own.get(node) or self.plot_of(node) for node in road] for road in network.roads]
         # Where a step is several plots, settlements may share a node.
         return found + [[plot, own[node]] for node, plot in zip(nodes, settlements, strict=True) if plot != own[node]]
 
-    def _links(self, totals: list[float], origins: list[int]) -> list[tuple[float, int, int, int, int]]:
-        """For each two settlements whose lands meet, cheapest first: the cost, both, and two nodes at the border."""
+    def _links(self, totals: list[float], origins: list[int]) -> list[_Link]:
+        """Between each two settlements whose lands meet, the cheapest first. Land belongs to the nearest one."""
         homes, beside, costs = np.array([*origins, -1]), np.array(self._neighbours), np.array(totals)
         nodes, sides = np.nonzero((homes[:-1, None] >= 0) & (homes[:-1, None] < homes[beside]))
         others = beside[nodes, sides]
-        columns = costs[nodes] + costs[others] + 1, homes[nodes], homes[others], nodes, others
-        best: dict[tuple[int, int], tuple[float, int, int, int, int]] = {}
-        for link in sorted(zip(*(column.tolist() for column in columns), strict=True)):
-            best.setdefault(link[1:3], link)
+        columns = costs[nodes] + costs[others] + 1, homes[nodes], homes[others]
+        best: dict[tuple[int, int], _Link] = {}
+        for cost, first, second in sorted(zip(*(column.tolist() for column in columns), strict=True)):
+            best.setdefault((first, second), _Link(cost, first, second))
         return list(best.values())
 
 
-def _worth_building(links: list[tuple[float, int, int, int, int]]) -> list[tuple[int, int]]:
-    """Kruskal's tree, with each link that is no longer than the tree's longest and saves more than two others."""
+class _RoadNetwork:
+    """Each new road shares the earlier ones where it can, and never runs beside them if there is another way."""
+
+    def __init__(self, neighbours: list[list[int]], costs: Numbers) -> None:
+        self.roads: list[list[int]] = []
+        self._neighbours = neighbours
+        self._costs: list[float] = [*costs.tolist(), inf]  # The last is for -1, beyond the rim.
+        self._paved_steps: set[tuple[int, int]] = set()
+        self._on_or_by_a_road: set[int] = set()
+        self._on_a_road: set[int] = set()
+
+    def join(self, start: int, end: int) -> None:
+        way = self._cheapest_way(start, end)
+        for is_paved, group in groupby(pairwise(way), self._paved_steps.__contains__):
+            if not is_paved:
+                steps = list(group)
+                self.roads.append([steps[0][0], *(node for _, node in steps)])
+        self._paved_steps.update(pairwise(way), pairwise(way[::-1]))
+        self._on_a_road.update(way)
+        self._on_or_by_a_road.update(way, *(self._neighbours[node] for node in way))
+
+    def _cheapest_way(self, start: int, end: int) -> list[int]:
+        """Dijkstra's search, which stops at the end. There must be a way."""
+        totals, before, waiting = {start: 0.0}, {start: -1}, [(0.0, start)]
+        while (nearest := heappop(waiting))[1] != end:
+            total, node = nearest
+            for other in self._neighbours[node] if total == totals[node] else ():
+                if (further := total + self._cost_of_step(node, other)) < totals.get(other, inf):
+                    totals[other], before[other] = further, node
+                    heappush(waiting, (further, other))
+        return _way_back(end, before)
+
+    def _cost_of_step(self, node: int, other: int) -> float:
+        if node not in self._on_or_by_a_road or other not in self._on_or_by_a_road:
+            return self._costs[other]
+        if (node, other) in self._paved_steps:
+            return _PAVED_COST
+        near, near_other = (set(self._neighbours[each]) - {node, other} for each in (node, other))
+        is_alongside = not self._paved_steps.isdisjoint(product(near, near_other))
+        cuts_a_corner = node in self._on_a_road and other in self._on_a_road
+        return self._costs[other] + _ALONGSIDE_COST * (is_alongside or cuts_a_corner)
+
+
+def _worth_building(links: list[_Link]) -> list[tuple[int, int]]:
+    """Kruskal's tree. Then each link no dearer than the tree's dearest, if the way round takes four links or more."""
     groups: dict[int, list[int]] = {}
     joined: dict[int, set[int]] = {}
-    chosen, spare, longest = [], [], 0.0
-    for cost, first, second, *border in links:
-        smaller, larger = sorted((groups.setdefault(each, [each]) for each in (first, second)), key=len)
+    chosen, spare, dearest = [], [], 0.0
+
+    def choose(first: int, second: int) -> None:
+        chosen.append((first, second))
+        joined.setdefault(first, set()).add(second)
+        joined.setdefault(second, set()).add(first)
+
+    for link in links:
+        smaller, larger = sorted((groups.setdefault(each, [each]) for each in (link.first, link.second)), key=len)
         if smaller is larger:
-            spare.append((cost, first, second, border))
+            spare.append(link)
             continue
         larger += smaller
         groups.update(dict.fromkeys(smaller, larger))
-        chosen.append((border[0], border[1]))
-        joined.setdefault(first, set()).add(second)
-        joined.setdefault(second, set()).add(first)
-        longest = cost
-    for cost, first, second, border in spare:
-        if cost <= longest and not any(joined[near] & {second, *joined[second]} for near in joined[first]):
-            chosen.append((border[0], border[1]))
-            joined[first].add(second)
-            joined[second].add(first)
+        choose(link.first, link.second)
+        dearest = link.cost
+    for cost, first, second in spare:
+        if cost <= dearest and not any(joined[near] & {second, *joined[second]} for near in joined[first]):
+            choose(first, second)
     return chosen
 
 
-def _way_back(node: int, before: list[int]) -> list[int]:
+def _way_back(node: int, before: list[int] | dict[int, int]) -> list[int]:
     way = [node]
     while before[way[-1]] >= 0:
         way.append(before[way[-1]])
