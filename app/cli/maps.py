@@ -30,6 +30,7 @@ from engine.zones.grid.hex_shape import HexShape
 from engine.zones.grid.shape import Plot
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.growth.batch import generate_many
+from engine.zones.looks import look_of, suited_colour
 from engine.zones.players import next_player
 from engine.zones.problems import check_settings
 from engine.zones.settings import (
@@ -39,7 +40,6 @@ from engine.zones.settings import (
     TYPE_LIMITS,
     MapSettings,
     ZoneType,
-    spare_colour,
     spelled_place,
 )
 from engine.zones.zone_map import ZoneMap
@@ -168,7 +168,8 @@ def _types(settings: MapSettings, options: Namespace) -> tuple[ZoneType, ...]:
     note_repeats("--place", [name for name, _ in options.place or []])
     for zone_type in options.zone or []:
         others = tuple(types.values())
-        colour = next_player(others).colour if settings.layout in BOARD_LAYOUTS else spare_colour(others)
+        is_player = settings.layout in BOARD_LAYOUTS
+        colour = next_player(others).colour if is_player else suited_colour(look_of(zone_type), others)
         known = types.get(name_key(zone_type.name), replace(zone_type, colour=colour))
         types[name_key(zone_type.name)] = replace(known, **{limit: getattr(zone_type, limit) for limit in TYPE_LIMITS})
 

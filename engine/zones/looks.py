@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from engine.zones.settings import MapSettings, ZoneType
+from engine.zones.settings import MapSettings, ZoneType, spare_colour
 
 HOUSES, OLD_TOWN, CASTLE, TEMPLE, MARKET, WORKSHOPS = BUILT = (
     "houses",
@@ -30,11 +30,36 @@ _WEAK_WORDS = (
 _WEAK_GERMAN_PART = re.compile("(bezirk|gebiet|gegend|land|landschaft|platz|stadt|viertel|zentrum|zone)e?$")
 
 # The kinds of settlement besides a castle, and the words for them in a type's name.
-VILLAGE, TOWNSHIP = "village", "town"
+VILLAGE, TOWNSHIP, CAPITAL = "village", "town", "capital"
 _SETTLEMENT_WORDS = {
+    CAPITAL: re.compile(r"\b(capital|hauptstadt)e?s?\b"),
     VILLAGE: re.compile(r"\b(village|hamlet|aldea|pueblo|dorf(er)?|weiler)s?\b"),
-    TOWNSHIP: re.compile(r"\b(town|city|citie|capital|ciudad|villa|(haupt)?stadt)e?s?\b"),
+    TOWNSHIP: re.compile(r"\b(town|city|citie|ciudad|villa|stadt)e?s?\b"),
 }
+
+# For a type that is added with no colour. The later ones are for further types of the same look.
+_COLOURS = {
+    HOUSES: ("#f4dd58", "#e8c34a", "#e8a75a", "#f5b9b0"),
+    OLD_TOWN: ("#e8c34a", "#d9a441", "#c98a4b"),
+    CASTLE: ("#a78bda", "#d4c2f0", "#7b4fa3"),
+    TEMPLE: ("#4fc3b0", "#a3e4d7", "#1f8a7d"),
+    MARKET: ("#f39638", "#e5737a", "#ff5e3a"),
+    WORKSHOPS: ("#9aa0a6", "#5c6670", "#7d5a3c"),
+    WOODS: ("#5cb868", "#3f9150", "#6f8f2f"),
+    FIELDS: ("#b5d16b", "#e3dc7a", "#c9c45a"),
+    WATER: ("#5aa9e6", "#a9d6f5", "#3f6fb5"),
+    ROCK: ("#b98b5e", "#d0d4d8", "#8c8478"),
+    HILLS: ("#c9b072", "#a8a562", "#b39b6b"),
+    MOUNTAINS: ("#9aa0a6", "#8c8478", "#d0d4d8"),
+    MARSH: ("#7fb8a0", "#6b9a7e", "#93a86f"),
+    DESERT: ("#f3d9a0", "#e6c07b", "#e3c9a3"),
+}
+
+
+def suited_colour(look: str, others: tuple[ZoneType, ...]) -> str:
+    """One that none of the other types has."""
+    used = {zone_type.colour.lower() for zone_type in others}
+    return next((colour for colour in _COLOURS.get(look, ()) if colour not in used), spare_colour(others))
 
 
 def look_of(zone_type: ZoneType) -> str:
@@ -47,7 +72,7 @@ def look_setting(look: str, type_name: str) -> str:
 
 
 def settlement_named(type_name: str) -> str:
-    """VILLAGE or TOWNSHIP if the name says so, or else nothing."""
+    """VILLAGE, TOWNSHIP or CAPITAL if the name says so, or else nothing."""
     return next((kind for kind, words in _SETTLEMENT_WORDS.items() if words.search(_plain(type_name))), "")
 
 

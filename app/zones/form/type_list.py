@@ -25,7 +25,7 @@ from app.widgets.theme import theme_colour
 from engine.text.names import name_key, tidy
 from engine.text.phrases import counted
 from engine.zones.grid.shape import Plot
-from engine.zones.looks import LOOKS, guess_look, look_setting
+from engine.zones.looks import LOOKS, guess_look, look_of, look_setting, suited_colour
 from engine.zones.players import next_player
 from engine.zones.settings import (
     ANYWHERE,
@@ -36,7 +36,6 @@ from engine.zones.settings import (
     PLACES,
     TYPE_LIMITS,
     ZoneType,
-    spare_colour,
     type_field,
 )
 
@@ -56,7 +55,7 @@ def _next_type(types: tuple[ZoneType, ...]) -> ZoneType:
     names = (*_SUGGESTED_NAMES, *(f"Type {number}" for number in range(len(types) + 1, 2 * MAX_TYPES + 2)))
     size = min(MAX_PLOTS, 2 * min(zone_type.zone_max_size for zone_type in types))
     name = next(name for name in names if name_key(name) not in taken)
-    return ZoneType(name, 1, 3, size, min(3 * size, MAX_PLOTS), spare_colour(types))
+    return ZoneType(name, 1, 3, size, min(3 * size, MAX_PLOTS), suited_colour(guess_look(name), types))
 
 
 class StartRow(QWidget):
@@ -154,8 +153,9 @@ class TypeRow(QWidget):
         self.name = set_role(FormLine(maxLength=MAX_NAME_LENGTH), "title")
         report_cut_text(self.name)
         self.colour = ""
-        # Just added, and neither named nor grown yet. Until then its look follows its name.
+        # Just added, and neither named nor grown yet. Until then its look and its colour follow its name.
         self.is_new = False
+        self.is_colour_chosen = False
         self.colour_button = icon_button("add", "", "", self._choose_colour)
         self.remove_button = icon_button("close", "", "", lambda: self.removed.emit(self))
         self.limits = {key: NumberBox("", "", lowest, highest) for key, (_, lowest, highest) in TYPE_LIMITS.items()}
@@ -222,9 +222,13 @@ class TypeRow(QWidget):
         dialog.open()
 
     def _recolour(self, colour: QColor) -> None:
-        self.colour = colour.name()
-        self._describe()
+        self.is_colour_chosen = True
+        self.show_colour(colour.name())
         self.changed.emit(None)
+
+    def show_colour(self, colour: str) -> None:
+        self.colour = colour
+        self._describe()
 
 
 class Headings(QWidget):
@@ -321,6 +325,10 @@ class TypeList(QWidget):
     def _row_changed(self, field: object) -> None:
         if not self.signalsBlocked():
             self._refresh()
+            for each in self.rows:
+                if field is each.name and each.is_new and not (each.is_colour_chosen or self.are_players):
+                    others = tuple(other.zone_type() for other in self.rows if other is not each)
+                    each.show_colour(suited_colour(look_of(each.zone_type()), others))
             self.changed.emit(field)
 
     def _drop(self, gone: TypeRow) -> None:

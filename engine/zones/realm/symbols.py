@@ -113,6 +113,13 @@ def _gate() -> _Motif:
     return [_area(_INK, -4.5, 0, -4.5, -7, -2.5, -10.5, 2.5, -10.5, 4.5, -7, 4.5, 0)]
 
 
+def _crown() -> _Motif:
+    tips = (-22, -24), (0, -29), (22, -24)
+    body = _area(_INK, -16, 0, *tips[0], -9, -13, *tips[1], 9, -13, *tips[2], 16, 0)
+    pearls = (_Part(_INK, heading(np.arange(8) / 8) * 3.6 + tip) for tip in tips)
+    return [body, *pearls, _area(_WHITE, -14, -6.5, 14, -6.5, 13.4, -3.5, -13.4, -3.5)]
+
+
 def _field(lean: float) -> _Motif:
     rows = (_line(1.6, x - lean, -2, x + lean, -16, paint=_FAINT) for x in (-12, -4, 4, 12))
     return [_area(_CROP, -18 - lean, 0, lean - 18, -18, 18 + lean, -18, 18 - lean, 0), *rows]
@@ -160,6 +167,7 @@ def _motifs() -> dict[str, _Motif]:
         "steeple": _spire(6, 27),
         "turret": _spire(6.5, 20, _ROOF),
         "wall": _battlements(28, 17, 6) + _gate(),
+        "crown": _crown(),
         "tower": _battlements(8.5, 31, 2),
         "keep": [
             _line(1.8, 0, -36, 0, -54),
@@ -221,6 +229,7 @@ _SETTLEMENTS: dict[str, tuple[str, ...]] = {
     looks.TOWNSHIP: (
         "steeple 4 25 105, cottage -14 15 105, hall 19 18 85, wall 0 35 105, turret -31 35 100, turret 31 35 100",
     ),
+    looks.CAPITAL: ("wall 0 36 112, crown 0 16 105, turret -35 36 95, turret 35 36 95",),
     looks.CASTLE: ("keep 0 33 100, wall 0 34 85, tower -25 34 100, tower 25 34 100",),
 }
 

@@ -124,3 +124,29 @@ def test_names_chooses_a_set_for_a_new_map_and_renames_a_stored_one(run, objects
     status, _, error = run("map --names spansh")
     assert status != 0
     assert "There is no name set “spansh”. Did you mean “spanish”?" in error
+
+
+def test_hex_realm_is_a_realm_as_in_the_window(objects):
+    assert style_of(objects("map --preset", "Hex realm")) == ("realm", "colour")
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [("-o m.png", "in the Plots style"), ("--style districts -o m.csv", "on a .csv file"), ("-o m.groundplan", "")],
+)
+def test_a_theme_that_shows_nowhere_gets_a_note(run, flags, words):
+    error = run(f"map --size 8 --theme ink {flags}")[2]
+    assert f"--theme has no effect {words}" in error if words else not error
+
+
+def test_an_own_preset_brings_its_name_set_and_says_if_that_is_missing(run, objects, folders):
+    save_preset(folders.presets, "Mine", MapSettings(8), Drawing(names="german"))
+    assert objects("map --preset mine")[0]["drawing"]["names"] == "german"
+    save_preset(folders.presets, "Mine", MapSettings(8), Drawing(names="elvish"))
+    assert "There is no name set “elvish”" in run("map --preset mine")[2]
+    assert objects("map --preset mine --names spanish")[0]["drawing"]["names"] == "spanish"
+
+
+def test_added_types_get_colours_that_suit_their_looks(objects):
+    [made] = objects("map --size 16 --zone Wüste=1,1,4,4 --zone Lago=1,1,4,4 --zone Sea=1,1,4,4 --zone X=1,1,4,4")
+    assert [each["colour"] for each in made["settings"]["types"][3:]] == ["#f3d9a0", "#5aa9e6", "#a9d6f5", "#9aa0a6"]

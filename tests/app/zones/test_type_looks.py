@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QColor
 
 from engine.zones.looks import look_of
 
@@ -43,6 +44,17 @@ def test_a_new_type_gets_a_guess_from_its_first_name_only(user):
     assert looks(user)[-1] == "fields"
     user.type(types.rows[-1].name, "Felder")
     assert looks(user)[-1] == "fields"
+
+
+def test_a_new_types_colour_follows_its_first_name_unless_one_was_chosen(user):
+    types = user.zones.form.types
+    for chosen in (None, QColor("#123456")):
+        user.click(types.add_button)
+        if chosen:
+            types.rows[-1]._recolour(chosen)
+        user.type(types.rows[-1].name, "Marsh" if chosen else "Desert", enter=True)
+    user.type(types.rows[-2].name, "Lake")
+    assert [each.colour for each in user.zones.document.form.types[-2:]] == ["#f3d9a0", "#123456"]
 
 
 def test_a_new_type_that_was_grown_keeps_the_look_that_it_had(user):

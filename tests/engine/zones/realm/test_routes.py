@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import dist
 
 import pytest
@@ -60,6 +60,20 @@ def test_roads_join_the_settlements_and_the_river_runs_from_the_heights_to_the_r
         assert shape.steps_to_rim()[routes.river[-1][::-1]] == 0 or look_at(zone_map, routes.river[-1]) == "water"
 
 
+@pytest.mark.parametrize("outline", OUTLINES)
+def test_no_two_roads_run_side_by_side(outline):
+    for seed in range(rounds(30)):
+        zone_map = generate_map(replace(PRESET.settings, **OUTLINES[outline]), str(seed))
+        routes, centre = find_routes(replace(zone_map, drawing=Drawing(**PRESET.drawing))), zone_map.shape.centre
+        steps = [step for road in routes.roads for step in pairwise(road)]
+        for one, other in combinations(steps, 2):
+            ends = {*one, *other}
+            # Two steps with no plot in common, whose ends pair off as neighbours. A road must reach a settlement.
+            if len(ends) == 4 and dist(centre(one[0]), centre(other[0])) < 2 and not ends & set(routes.hubs.values()):
+                for pairs in (zip(one, other, strict=True), zip(one, other[::-1], strict=True)):
+                    assert any(dist(*map(centre, pair)) > 1.01 for pair in pairs), (seed, one, other)
+
+
 def test_the_river_ends_in_the_sea_and_no_road_crosses_it():
     rows = "........", ".5555.2.", ".5535...", ".5555...", ".1555...", "........", "........", "........"
     routes = find_routes(zone_map := realm_of(*rows, surround="sea"))
@@ -93,11 +107,13 @@ def test_on_a_large_map_roads_still_end_at_the_settlements():
         ("Villages", 40, "houses", "village"),
         ("Towns", 1, "houses", "town"),
         ("Städte", 1, "houses", "town"),
+        ("Capital city", 1, "houses", "capital"),
+        ("Hauptstadt", 1, "houses", "capital"),
         ("Bazaar", 1, "market", "town"),
         ("Castle town", 40, "castle", "castle"),
     ],
 )
-def test_a_settlement_is_a_village_a_town_or_a_castle(name, plots, look, kind):
+def test_a_settlement_is_a_village_a_town_a_capital_or_a_castle(name, plots, look, kind):
     assert settlement_kind(Zone(1, name, plots, "edited"), look) == kind
 
 
