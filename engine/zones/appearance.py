@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from engine.files.models import rule
 from engine.text.names import name_key, plain_line
 from engine.zones.grid.shape import Point
-from engine.zones.town_model import HOUSE, MEDIEVAL, MODERN, USES
+from engine.zones.town_model import CAFE, HOUSE, INN, KEEP, MEDIEVAL, MODERN, SMITHY, TEMPLE, USES
 
 T = TypeVar("T")
 
@@ -22,6 +22,10 @@ THEMES = {key: key.replace("_", " ").capitalize() for key in _THEME_KEYS}
 ERAS = {MEDIEVAL: "Medieval", MODERN: "Modern"}
 # The themes that come with an era, the usual one first. Any other, such as Ink, suits both.
 _ERA_THEMES = {MEDIEVAL: ("colour", "parchment"), MODERN: ("daylight", "night")}
+
+# What the user reads for a use, where that is not its stored name. A marker may have none.
+_USE_WORDS = {"": "marker", CAFE: "café"}
+_MODERN_USE_WORDS = _USE_WORDS | {INN: "bar", TEMPLE: "church", KEEP: "civic building", SMITHY: "garage"}
 
 # The keys of the name sets that the two eras start with.
 ENGLISH_NAMES, MODERN_NAMES = "english", "modern"
@@ -101,6 +105,9 @@ class Drawing:
     @property
     def is_modern_town(self) -> bool:
         return self.style == TOWN and self.era == MODERN
+
+    def use_in_words(self, use: str) -> str:
+        return (_MODERN_USE_WORDS if self.is_modern_town else _USE_WORDS).get(use, use)
 
     def with_changes(self, changes: Mapping[str, Any]) -> "Drawing":
         """`changes` go by the names of fields. A new era brings its theme, unless they name one."""

@@ -125,6 +125,10 @@ class ZoneMap:
         places = {each.id: Place(each.name, each.use, is_secret=False) for each in buildings if each.name}
         return {key: place for key, place in (places | dict(self.writing.places)).items() if place.name or place.note}
 
+    def label_of(self, place: Place) -> str:
+        """One that has only a note goes by its use."""
+        return place.name or self.drawing.use_in_words(place.use).capitalize()
+
     @cached_property
     def street_names(self) -> dict[int, str]:
         """Those of the named streets and of the river, by ID."""

@@ -24,7 +24,7 @@ from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field, item_note_field
 from engine.zones.battle.saved import BATTLE_MAP, in_squares
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
-from engine.zones.town_model import INN, USES
+from engine.zones.town_model import USES
 
 _PLAIN_MARKER = "Marker"
 
@@ -38,7 +38,7 @@ class ItemEditor(QWidget):
         self.reroll_button = icon_button(
             "dice", "Suggest a name", "Suggest a name that suits it", lambda: commands.reroll_name(self._item)
         )
-        uses = (("Inn or bar" if use == INN else use.capitalize(), use) for use in USES)
+        uses = ((use.capitalize(), use) for use in USES)
         self.use = combo_box("Use", "What it is. That gives its icon.", uses)
         self.remove_button = icon_button(
             "delete", "Remove", "Take it off the map (Delete)", lambda: commands.remove(self._item), with_text=True
@@ -92,6 +92,8 @@ class ItemEditor(QWidget):
             self.shows_name.setChecked(item[1] in shown.zone_map.street_names)
         else:
             written = written_on(shown.zone_map, item)
+            for use in USES:
+                self.use.setItemText(self.use.findData(use), shown.zone_map.drawing.use_in_words(use).capitalize())
             self.use.setCurrentIndex(self.use.findData(written.use))
             (self.secret if written.is_secret else self.public).setChecked(True)
             # It lights up at the first letter of a name, where the user is looking.

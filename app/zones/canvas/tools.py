@@ -14,6 +14,7 @@ from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
 from app.zones.document.zone_commands import Target
 from app.zones.pictures.art import MapArt
+from engine.zones.appearance import TOWN, Drawing
 from engine.zones.settings import ZoneType
 from engine.zones.town_model import MEDIEVAL, MODERN
 
@@ -155,7 +156,10 @@ class HandTools(QWidget):
 
         self.landmark_menu.clear()
         for use in LANDMARKS[self._era]:
-            self.landmark_menu.addAction(use.capitalize(), partial(self._take_landmark, use))
+            self.landmark_menu.addAction(self.use_in_words(use).capitalize(), partial(self._take_landmark, use))
+
+    def use_in_words(self, use: str) -> str:
+        return Drawing(TOWN, era=self._era).use_in_words(use)
 
     def _take_landmark(self, use: str) -> None:
         self.landmark_use = use

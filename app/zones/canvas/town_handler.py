@@ -323,7 +323,7 @@ class TownHandler(QObject):
 
     def _show_hint(self) -> None:
         self._refusal_timer.stop()
-        hint = _HINTS.get(self._tool, "").format(use=self._landmark_use)
+        hint = _HINTS.get(self._tool, "").format(use=self._tools.use_in_words(self._landmark_use))
         if self._tool == MOVE_GATE and not self._gate_spots():
             hint = _NO_GATES_HINT
         self.note.say(hint and f"{hint} Esc stops.", "info")

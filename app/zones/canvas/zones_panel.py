@@ -34,7 +34,15 @@ _TOWN_HINT = (
     "Click a building to name it, or right-click it for a battle map. Tick a zone to keep it when you generate again."
 )
 # What people also call these kinds, for the search.
-_OTHER_WORDS = {"Inn": "tavern pub", "Temple": "church chapel", "Keep": "castle", "Smithy": "blacksmith forge"}
+_OTHER_WORDS = {
+    "Inn": "tavern pub bar",
+    "Bar": "tavern pub inn",
+    "Temple": "church chapel",
+    "Church": "temple chapel",
+    "Keep": "castle",
+    "Smithy": "blacksmith forge",
+    "Café": "cafe",
+}
 _PADDING = 10
 _ICON = 14
 # Measuring thousands of names is slow, and the widest is among the longest.
@@ -60,13 +68,14 @@ _LOCK, _NAME, _TYPE, _PLOTS, _STOPPED, _NEIGHBOURS = range(6)
 
 def _items(zone_map: ZoneMap) -> Iterator[tuple[Subject, str, str, str, bool]]:
     """Those that the style shows, each with its name, its kind, its note and whether it is secret."""
-    style = zone_map.drawing.style
+    style, in_words = zone_map.drawing.style, zone_map.drawing.use_in_words
     for index, battle_map in enumerate(zone_map.writing.battle_maps) if style == TOWN else ():
         yield (BATTLE_MAP, index), battle_map.name, "Battle map", "", False
     for key, place in sorted(zone_map.places.items(), key=lambda pair: pair[1].name) if style == TOWN else ():
-        yield (PLACE, key), place.name or f"Unnamed {place.use}", place.use.capitalize(), place.note, place.is_secret
+        use = in_words(place.use)
+        yield (PLACE, key), place.name or f"Unnamed {use}", use.capitalize(), place.note, place.is_secret
     for index, marker in enumerate(zone_map.writing.markers) if style != PLOTS else ():
-        yield (MARKER, index), marker.label, (marker.use or "marker").capitalize(), marker.note, marker.is_secret
+        yield (MARKER, index), marker.label, in_words(marker.use).capitalize(), marker.note, marker.is_secret
     # A street whose name is hidden stays listed, so that it can be shown again.
     for street in zone_map.town.streets_and_river if zone_map.town and style == TOWN else ():
         if name := zone_map.street_names.get(street.id, street.name):

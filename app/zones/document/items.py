@@ -32,7 +32,7 @@ def kind_in_words(zone_map: ZoneMap, item: Subject) -> str:
     """Such as "Inn", "Marker" or "River"."""
     kind, number = item
     if kind in (PLACE, MARKER):
-        return (written_on(zone_map, item).use or "marker").capitalize()
+        return zone_map.drawing.use_in_words(written_on(zone_map, item).use).capitalize()
     if kind == BATTLE_MAP:
         return "Battle map"
     street = places.street_of(zone_map, number)

@@ -11,11 +11,11 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPen, QPolygonF
 
 from app.painting.pages import MM, Pages, paper_dots
 from app.painting.text import INK, LEFT, RIGHT, SOFT_INK, draw_text, fitting_font, pixel_font, text_width, wrapped_lines
-from app.zones.export.request import GAME_MASTER, MapExport
+from app.zones.export.request import GAME_MASTER, HANDOUT, MapExport
 from app.zones.pictures.scene_art import SceneArt
 from app.zones.pictures.scene_font import scene_font
 from engine.progress import Progress
-from engine.zones.appearance import MARKERS, TOWN
+from engine.zones.appearance import MARKERS, NAMES, TOWN
 from engine.zones.build_scene import MapScene
 from engine.zones.drawing.geometry import as_shapes
 from engine.zones.drawing.key import KeyEntry, key_entries
@@ -78,12 +78,26 @@ def pinned_entries(export: MapExport) -> list[KeyEntry]:
     return [each for each in key_entries(export.zone_map) if drawing.style == TOWN or each.subject[0] == MARKER]
 
 
+class _PlotEntry(NamedTuple):
+    """A line of a Realm's key."""
+
+    number: str
+    name: str
+    detail: str = ""
+    note: str = ""
+
+
 class ShortKey:
-    """Each pin's number, icon and name, in columns. If they are too many to go under the picture, it is empty."""
+    """In columns: each pin's number, icon and name, or on a Realm's handout each place's plot number and name.
+
+    If they are too many to go under the picture, it is empty.
+    """
 
     def __init__(self, export: MapExport, width: float) -> None:
-        entries, self._theme = pinned_entries(export), theme_named(export.zone_map.drawing.theme)
-        self._font = _SHORT_NAME.font(export)
+        self._theme, self._font = theme_named(export.zone_map.drawing.theme), _SHORT_NAME.font(export)
+        entries: list[KeyEntry | _PlotEntry] = [*pinned_entries(export)]
+        if export.is_realm and export.options.edition == HANDOUT and not export.options.plot_mm:
+            entries += sorted(entry for group in _by_plot_number(export).values() for entry in group)
         widest = max((text_width(each.name, self._font) for each in entries), default=0)
         columns = max(1, min(_MOST_COLUMNS, int(width / (_BEFORE_NAME + widest + _AFTER_NAME))))
         self._rows, self._column_width = ceil(len(entries) / columns), width / columns
@@ -95,14 +109,22 @@ class ShortKey:
         return _ABOVE_ROWS + self._rows * _ROW if self._entries else 0
 
     def paint(self, painter: QPainter, left: float, top: float) -> None:
-        centres = []
+        pinned, centres = [], []
         for index, entry in enumerate(self._entries):
             column, row = divmod(index, self._rows)
             x, y = left + column * self._column_width, top + _ABOVE_ROWS + row * _ROW
-            centres.append((x + _PIN_RADIUS, y + _ROW / 2))
+            if isinstance(entry, KeyEntry):
+                pinned.append(entry)
+                centres.append((x + _PIN_RADIUS, y + _ROW / 2))
+            else:
+                _paint_number(painter, QRectF(x, y, _BEFORE_NAME - 2 * MM, _ROW), entry.number)
             box = QRectF(x + _BEFORE_NAME, y, self._column_width - _BEFORE_NAME, _ROW)
             draw_text(painter, box, entry.name, self._font)
-        _paint_pins(painter, self._entries, centres, self._theme)
+        _paint_pins(painter, pinned, centres, self._theme)
+
+
+def _paint_number(painter: QPainter, box: QRectF, number: str) -> None:
+    draw_text(painter, box, number, fitting_font(number, _NOTE.size, box.width(), bold=True), INK, RIGHT)
 
 
 def _paint_pins(painter: QPainter, entries: Sequence[KeyEntry], centres: Sequence[Point], theme: Theme) -> None:
@@ -169,13 +191,15 @@ def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: P
 
     def entry(heading: str, mark: str | KeyEntry, name: str, detail: str, note: str) -> list[_Line]:
         first, *others = wrapped(name, _NAME) or [_Line("", _NAME)]
-        above = [_Line(heading, _HEADING), _Line("", _TextStyle(1.5 * MM))] if heading else []
+        above = []
+        if heading:
+            above = [_Line(export.zone_map.name_set.translated(heading), _HEADING), _Line("", _TextStyle(1.5 * MM))]
         return [*above, first._replace(mark=mark), *others, *wrapped(detail, _DETAIL), *wrapped(note, _NOTE)]
 
     zone_map, pinned = export.zone_map, set(pinned_entries(export))
     is_private = export.options.edition == GAME_MASTER
     if export.is_realm:
-        for heading, rows in _by_plot_number(zone_map).items():
+        for heading, rows in _by_plot_number(export).items():
             for index, row in enumerate(rows):
                 progress(index / len(rows))
                 yield entry("" if index else heading, *row)
@@ -184,13 +208,11 @@ def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: P
     for index, each in enumerate(each for each in key_entries(zone_map) if is_private or each in pinned):
         progress(0)
         zone_id = _district_of(zone_map, each.spot, labels) if each.subject[0] == PLACE else export.zone_at(each.spot)
-        where = f" in {zone_map.names[zone_id]}" if zone_id else ""
+        where = f" in {zone_map.names[zone_id]}" if zone_id and zone_map.names[zone_id] != each.name else ""
         where += f" ({zone_id})" if zone_id and export.is_plots else ""
-        # Any building is a house until it is given a use, though it may hold a cellar or a den.
-        kind = PLACE if each.use == HOUSE else each.use_in_words or MARKER
-        detail = f"{kind.capitalize()}{where}, {'secret' if each.is_secret else 'public'}"
         heading = "" if index or not is_private else "Places and markers"
-        yield entry(heading, each if each in pinned else "•", each.name, detail if is_private else "", each.note)
+        detail = _detail(zone_map, each, where) if is_private else ""
+        yield entry(heading, each if each in pinned else "•", each.name, detail, each.note)
     # A drawn map shows the zones' names, and Plots their IDs.
     zones = zone_map.zones if export.is_plots else sorted(zone_map.zones, key=lambda zone: zone_map.names[zone.id])
     for index, zone in enumerate(zones if is_private else ()):
@@ -200,22 +222,36 @@ def _entries(export: MapExport, texts: Sequence[Text], width: float, progress: P
         yield entry(heading, mark, zone_map.names[zone.id], zone.type, note)
 
 
-def _by_plot_number(zone_map: ZoneMap) -> dict[str, list[tuple[str, str, str, str]]]:
-    """A Realm's key. Under each heading: a plot's number, a name, what it is, and the note."""
+def _by_plot_number(export: MapExport) -> dict[str, list[_PlotEntry]]:
+    """A Realm's key, by heading. The players' has just the settlements and markers that their picture names."""
+    zone_map, is_private = export.zone_map, export.options.edition == GAME_MASTER
     shape, looks, hubs = zone_map.shape, zone_map.zone_looks(), central_plots(zone_map.grid)
-    markers, settlements, country = (list[tuple[str, str, str, str]]() for _ in range(3))
+    shows_markers = export.options.markers and MARKERS in zone_map.drawing.extras
+    markers, settlements, country = (list[_PlotEntry]() for _ in range(3))
     for each in key_entries(zone_map):
+        column, row = plot = shape.nearest_plot(shape.plot_at(each.spot))
+        number, is_marker = plot_number(shape, plot), each.subject[0] == MARKER
         # A Realm shows no buildings, but what the user wrote on those of its town is not left out.
-        if each.subject[0] == MARKER or each.note:
-            column, row = plot = shape.nearest_plot(shape.plot_at(each.spot))
+        if is_private and (is_marker or each.note):
             where = f" in {zone_map.names[zone_id]}" if (zone_id := int(zone_map.grid[row, column])) else ""
-            detail = f"{(each.use or MARKER).capitalize()}{where}, {'secret' if each.is_secret else 'public'}"
-            markers.append((plot_number(shape, plot), each.name, detail, each.note))
+            markers.append(_PlotEntry(number, each.name, _detail(zone_map, each, where), each.note))
+        elif is_marker and shows_markers:
+            markers.append(_PlotEntry(number, each.name))
     for zone in zone_map.zones:
-        is_built, note = looks[zone.id] in BUILT, zone_map.writing.notes.get(zone.id, "")
-        fields = plot_number(shape, hubs[zone.id]), zone_map.names[zone.id], zone.type, note
-        (settlements if is_built else country).append(fields)
+        number, name, is_built = plot_number(shape, hubs[zone.id]), zone_map.names[zone.id], looks[zone.id] in BUILT
+        if is_private:
+            note = zone_map.writing.notes.get(zone.id, "")
+            (settlements if is_built else country).append(_PlotEntry(number, name, zone.type, note))
+        elif is_built and NAMES in zone_map.drawing.extras and zone.id not in zone_map.writing.hidden_names:
+            settlements.append(_PlotEntry(number, name))
     return {"Markers": sorted(markers), "Settlements": sorted(settlements), "The country": sorted(country)}
+
+
+def _detail(zone_map: ZoneMap, entry: KeyEntry, where: str) -> str:
+    """Such as "Inn in Tanners' Row, secret"."""
+    # Any building is a house until it is given a use, though it may hold a cellar or a den.
+    kind = PLACE if entry.use == HOUSE else zone_map.drawing.use_in_words(entry.use)
+    return f"{kind.capitalize()}{where}, {'secret' if entry.is_secret else 'public'}"
 
 
 def _district_of(zone_map: ZoneMap, spot: Point, labels: Mapping[int, Point]) -> int:
@@ -246,10 +282,9 @@ def _look_at(zone_map: ZoneMap, spot: Point) -> str:
 def _paint_page(export: MapExport, pages: list[list[_Column]], width: float, painter: QPainter, page: int) -> None:
     head = QRectF(_MARGIN, _MARGIN, 2 * width + _GUTTER, 10 * MM)
     draw_text(painter, head.adjusted(0, 0, -45 * MM, 0), export.zone_map.title, _TITLE.font(export))
-    whose = "Game master’s key" if export.options.edition == GAME_MASTER else "Key"
-    draw_text(
-        painter, head, whose + f", {page + 1} of {len(pages)}" * (len(pages) > 1), _DETAIL.font(export), SOFT_INK, RIGHT
-    )
+    whose = export.zone_map.name_set.translated("Game master’s key" if export.options.edition == GAME_MASTER else "Key")
+    count = f", {page + 1}/{len(pages)}" if len(pages) > 1 else ""
+    draw_text(painter, head, whose + count, _DETAIL.font(export), SOFT_INK, RIGHT)
     painter.setPen(QPen(QColor(INK), 0.25 * MM))
     painter.drawLine(QLineF(head.bottomLeft(), head.bottomRight()))
     pinned, centres = [], []
@@ -260,15 +295,7 @@ def _paint_page(export: MapExport, pages: list[list[_Column]], width: float, pai
                 pinned.append(line.mark)
                 centres.append((left + _PIN_RADIUS, y + line.height / 2))
             elif line.mark:
-                number = QRectF(left - _GUTTER, y, _GUTTER + _INDENT - 2.5 * MM, line.height)
-                draw_text(
-                    painter,
-                    number,
-                    line.mark,
-                    fitting_font(line.mark, _NOTE.size, number.width(), bold=True),
-                    INK,
-                    RIGHT,
-                )
+                _paint_number(painter, QRectF(left - _GUTTER, y, _GUTTER + _INDENT - 2.5 * MM, line.height), line.mark)
             indent = 0 if line.style is _HEADING else _INDENT
             box = QRectF(left + indent, y, width - indent + _GUTTER, line.height)
             draw_text(painter, box, line.text, line.style.font(export), line.style.colour, LEFT)

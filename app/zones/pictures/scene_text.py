@@ -64,7 +64,8 @@ def paint_numbers(painter: QPainter, texts: Sequence[Text]) -> None:
     first, font = texts[0], QRawFont.fromFont(pixel_font(FONT_PIXELS, bold=True))
     glyphs, scale, count = font.glyphIndexesForString("0123456789"), first.size / FONT_PIXELS, len(first.lines[0])
     advance = font.advancesForGlyphIndexes(glyphs)[0].x()
-    middles = (np.array([text.middle for text in texts]) - first.middle) / scale
+    narrow_scale = min(scale, first.box.width / (count * advance))  # Some systems' digits are too wide for the box.
+    middles = (np.array([text.middle for text in texts]) - first.middle) / (narrow_scale, scale)
     xs, ys = middles[:, :1] + (np.arange(count) - count / 2) * advance, middles[:, 1].repeat(count)
     run = QGlyphRun()
     run.setRawFont(font)
@@ -72,7 +73,7 @@ def paint_numbers(painter: QPainter, texts: Sequence[Text]) -> None:
     run.setPositions(list(map(QPointF, xs.ravel().tolist(), ys.tolist())))
     with restoring(painter):
         painter.translate(first.middle[0], first.baselines()[0])
-        painter.scale(scale, scale)
+        painter.scale(narrow_scale, scale)
         painter.setPen(QColor(first.colour))
         painter.drawGlyphRun(QPointF(), run)
 

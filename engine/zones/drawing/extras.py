@@ -1,15 +1,16 @@
 """The title, legend, compass and scale bar around a picture."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import cached_property, partial
 from math import floor, log10
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from engine.zones.appearance import COMPASS, DISTRICTS, LEGEND, METRES_A_PLOT, SCALE_BAR, TITLE, TOWN
 from engine.zones.drawing.free_space import overlapping
-from engine.zones.drawing.geometry import Numbers, as_shapes, heading, polygons, shifted
+from engine.zones.drawing.geometry import Numbers, Shapes, as_shapes, heading, polygons, shifted
 from engine.zones.drawing.hatching import hatched
 from engine.zones.drawing.labels import lettering_size
 from engine.zones.drawing.pins import icon_at
@@ -35,6 +36,7 @@ from engine.zones.looks import (
     WORKSHOPS,
     look_of,
 )
+from engine.zones.naming.name_set import NameSet
 from engine.zones.settings import ZoneType
 from engine.zones.town_model import HALL, KEEP, OFFICE, WORKSHOP
 from engine.zones.zone_map import ZoneMap
@@ -59,8 +61,18 @@ _SHARES = np.linspace(0.05, 0.95, 6)
 _COVERING_A_WAY = 30
 
 
+class LegendEntry(NamedTuple):
+    name: str
+    # Draws its sample, given the x and y of a square's middle and half of its side.
+    swatch: Callable[[float, float, float], list[Figure]]
+
+
 def _shared_name(names: list[str]) -> str:
     return ", ".join(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} more"])
+
+
+def square_around(x: float, y: float, half: float) -> Shapes:
+    return as_shapes(shapely.box(x - half, y - half, x + half, y + half))
 
 
 def round_length(most: float) -> int:
@@ -72,6 +84,7 @@ def round_length(most: float) -> int:
 class Extras:
     """Laid out for `area`, the part of the map that the picture shows."""
 
+    # What it costs to cover them with the title, the compass or the scale bar.
     _cost_of_empty_plots = 0.0
 
     def __init__(self, zone_map: ZoneMap, area: Rectangle, theme: Theme, measure: Measure) -> None:
@@ -82,6 +95,10 @@ class Extras:
         self._rows = self._legend_rows() if LEGEND in self._shown else []
         self._town: TownFeatures | None = None
         self.taken: list[Rectangle] = []
+
+    @cached_property
+    def _name_set(self) -> NameSet:
+        return self._map.name_set
 
     def frame_around(self) -> Rectangle:
         """With a band for the title above, and one for the legend below."""
@@ -136,27 +153,25 @@ class Extras:
     def _widest_title(self, frame: Rectangle) -> float:
         return 0.7 * frame.width
 
-    def _legend_rows(self) -> list[list[tuple[ZoneType, float]]]:
-        """The types on the map, each with its width in lettering sizes."""
-        rows: list[list[tuple[ZoneType, float]]] = []
+    def _legend_rows(self) -> list[list[tuple[LegendEntry, float]]]:
+        """Each entry with its width, in lettering sizes."""
+        rows: list[list[tuple[LegendEntry, float]]] = []
         totals, room = self._map.type_totals(), self._area.width / self._size - 4 * _MARGIN
-        for zone_type in self._legend_entries(
-            [zone_type for zone_type in self._map.settings.types if totals[zone_type.name]]
-        ):
-            width = min(room, 2.1 + 0.8 * self._measure(zone_type.name, False))
+        for entry in self._legend_entries([each for each in self._map.settings.types if totals[each.name]]):
+            width = min(room, 2.1 + 0.8 * self._measure(entry.name, False))
             if not rows or sum(taken for _, taken in rows[-1]) + width > room:
                 rows.append([])
-            rows[-1].append((zone_type, width))
+            rows[-1].append((entry, width))
         return rows
 
-    def _legend_entries(self, types: list[ZoneType]) -> list[ZoneType]:
-        """In a Town, types of one look are drawn alike, and so share an entry."""
+    def _legend_entries(self, types: list[ZoneType]) -> list[LegendEntry]:
+        """For the types on the map. In a Town, those of one look are drawn alike, and so share an entry."""
         if self._map.drawing.style == DISTRICTS:
-            return types
+            return [LegendEntry(each.name, partial(self._district_swatch, each.name)) for each in types]
         names: dict[str, list[str]] = {}
         for zone_type in types:
             names.setdefault(look_of(zone_type), []).append(zone_type.name)
-        return [replace(types[0], name=_shared_name(alike), look=look) for look, alike in names.items()]
+        return [LegendEntry(_shared_name(alike), partial(self._town_swatch, look)) for look, alike in names.items()]
 
     def _legend(self, frame: Rectangle) -> Layer:
         size, theme, middle = self._size, self._theme, (frame.left + frame.right) / 2
@@ -166,22 +181,27 @@ class Extras:
         figures, texts = self._plate(Rectangle(middle - half, top, middle + half, bottom)), []
         for number, row in enumerate(self._rows):
             x, y = middle - sum(width for _, width in row) * size / 2, top + (0.3 + (number + 0.5) * _LEGEND_ROW) * size
-            for zone_type, width in row:
-                figures += self._swatch(zone_type, x + 0.85 * size, y, 0.4 * size)
+            for entry, width in row:
+                figures += entry.swatch(x + 0.85 * size, y, 0.4 * size)
                 box = Rectangle(x + 1.6 * size, y - size / 2, x + (width - 0.5) * size, y + size / 2)
-                letters = min(0.8 * size, box.width / max(self._measure(zone_type.name, False), 0.1))
-                texts.append(Text((zone_type.name,), box, letters, theme.ink))
+                letters = min(0.8 * size, box.width / max(self._measure(entry.name, False), 0.1))
+                texts.append(Text((entry.name,), box, letters, theme.ink))
                 x += width * size
         return Layer(LEGEND, tuple(figures), tuple(texts))
 
-    def _swatch(self, zone_type: ZoneType, x: float, y: float, half: float) -> list[Figure]:
-        theme, look = self._theme, look_of(zone_type)
-        square = as_shapes(shapely.box(x - half, y - half, x + half, y + half))
+    def _district_swatch(self, type_name: str, x: float, y: float, half: float) -> list[Figure]:
+        theme, square = self._theme, square_around(x, y, half)
+        hatching = district_hatchings(self._map, theme).get(type_name)
+        marks = hatched(square, hatching, theme.ink, self._size) if hatching else []
+        return [
+            Fill(square, district_colours(self._map, theme)[type_name]),
+            *marks,
+            Stroke(square, theme.ink, half / 9),
+        ]
+
+    def _town_swatch(self, look: str, x: float, y: float, half: float) -> list[Figure]:
+        theme, square = self._theme, square_around(x, y, half)
         lower, outline = as_shapes(shapely.box(x - half, y, x + half, y + half)), Stroke(square, theme.ink, half / 9)
-        if self._map.drawing.style == DISTRICTS:
-            hatching = district_hatchings(self._map, theme).get(zone_type.name)
-            marks_on_it = hatched(square, hatching, theme.ink, self._size) if hatching else []
-            return [Fill(square, district_colours(self._map, theme)[zone_type.name]), *marks_on_it, outline]
         if self._is_modern and look in (WOODS, *BUILT):
             colours = theme.roofs.get(_MODERN_SWATCHES.get(look, look)) or theme.roofs["houses"]
             icon = icon_at(_MODERN_ICONS[look], (x, y), 1.2 * half) if look in _MODERN_ICONS else as_shapes()
@@ -255,7 +275,7 @@ class Extras:
         return costs
 
     def _things_under(self, boxes: Numbers) -> Numbers:
-        """What it costs to cover the markers, other extras, ways and places under each box."""
+        """What it costs to cover the markers, other extras, streets and places under each box."""
         costs, gap = np.zeros(len(boxes)), 0.3 * self._size
         lefts, tops, (width, height) = boxes[:, 0], boxes[:, 1], boxes[0, 2:] - boxes[0, :2]
         markers = np.reshape([(*marker.spot, *marker.spot) for marker in self._map.writing.markers], (-1, 4))
@@ -287,7 +307,9 @@ class Extras:
                 corners = [np.zeros((4, 2)), heading(turns) * reach, heading(turns + side) * reach * 0.24]
                 points = polygons(centre + np.stack(corners, axis=1) * size)
                 figures += [Fill(points, colour), Stroke(points, theme.ink, 0.04 * size)]
-        north = Text(("N",), box._replace(bottom=box.top + size), size, theme.ink, theme.halo)
+        north = Text(
+            (self._name_set.translated("N"),), box._replace(bottom=box.top + size), size, theme.ink, theme.halo
+        )
         return Layer(COMPASS, tuple(figures), (north,))
 
     def _north_arrow(self, frame: Rectangle) -> Layer:
@@ -297,17 +319,23 @@ class Extras:
         disc = as_shapes(shapely.Point(x, y).buffer(1.55 * size))
         arrow = polygons(np.array([[(0, -1.25), (0.5, 0.1), (0, -0.2), (-0.5, 0.1)]]) * size + (x, y))
         rim = Stroke(disc, mixed(theme.ink, theme.halo, 0.6), 0.04 * size)
-        north = Text(("N",), box._replace(top=y + 0.2 * size, bottom=y + 1.2 * size), size, theme.ink, is_capitals=True)
+        below = box._replace(top=y + 0.2 * size, bottom=y + 1.2 * size)
+        north = Text((self._name_set.translated("N"),), below, size, theme.ink, is_capitals=True)
         return Layer(COMPASS, (Fill(disc, theme.halo), rim, Fill(arrow, theme.marker)), (north,))
 
     def _scale(self) -> tuple[str, float, int]:
         """The scale bar's caption, its length in plots, and its number of parts."""
         is_districts = self._map.drawing.style == DISTRICTS
-        per_plot, words = (1.0, ("plot", "plots")) if is_districts else (METRES_A_PLOT, ("metre", "metres"))
+        per_plot, units = (1.0, ("plot", "plots")) if is_districts else (METRES_A_PLOT, ("metre", "metres"))
         if self._map.drawing.in_feet and not is_districts:
-            per_plot, words = METRES_A_PLOT * _FEET_A_METRE, ("foot", "feet")
+            per_plot, units = METRES_A_PLOT * _FEET_A_METRE, ("foot", "feet")
         length = round_length(8 * self._size * per_plot)
-        return f"{length:,} {words[length != 1]}", length / per_plot, 5 if str(length)[0] == "5" else 4
+        return self._length_in_words(length, *units), length / per_plot, 5 if str(length)[0] == "5" else 4
+
+    def _length_in_words(self, length: int, one: str, many: str) -> str:
+        # In Spanish and German, the comma of 1,000 would be read as a decimal point.
+        digits = f"{length:,}".replace(",", " " if length >= 10_000 else "")
+        return f"{digits} {self._name_set.translated(one if length == 1 else many)}"
 
     def _scale_bar(self, frame: Rectangle) -> Layer:
         size, theme, (caption, bar, count) = self._size, self._theme, self._scale()

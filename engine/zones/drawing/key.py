@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from engine.zones.appearance import TOWN
 from engine.zones.drawing.text import MARKER, PLACE, Subject
 from engine.zones.grid.shape import Point
-from engine.zones.town_model import CAFE, HALL, INN, KEEP, MILL, SHOP, SMITHY, TEMPLE, USES, Building
+from engine.zones.town_model import HALL, INN, KEEP, MILL, SHOP, SMITHY, TEMPLE, USES, Building
 from engine.zones.zone_map import ZoneMap
 
 _USES_IN_ORDER = list(dict.fromkeys((KEEP, TEMPLE, HALL, INN, SHOP, SMITHY, MILL, *USES)))
-_MODERN_WORDS = {INN: "bar", TEMPLE: "church", CAFE: "café"}
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,6 @@ class KeyEntry:
     is_secret: bool
     spot: Point  # in map coordinates
     is_modern: bool = False
-
-    @property
-    def use_in_words(self) -> str:
-        return _MODERN_WORDS.get(self.use, self.use) if self.is_modern else self.use
 
     @property
     def stands_out(self) -> bool:
@@ -42,7 +37,7 @@ def key_entries(zone_map: ZoneMap) -> list[KeyEntry]:
     if town := zone_map.town:
         placed = [(each, zone_map.places[each.id]) for each in town.buildings if each.id in zone_map.places]
         for building, place in sorted(placed, key=lambda pair: (_USES_IN_ORDER.index(pair[1].use), pair[0].id)):
-            name, is_secret = place.name or place.use.capitalize(), place.is_secret or not place.name
+            name, is_secret = zone_map.label_of(place), place.is_secret or not place.name
             found.append(((PLACE, building.id), name, place.use, place.note, is_secret, _middle(building, town.scale)))
     for index, marker in enumerate(zone_map.writing.markers):
         found.append(((MARKER, index), marker.label, marker.use, marker.note, marker.is_secret, marker.spot))

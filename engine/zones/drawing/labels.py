@@ -25,7 +25,7 @@ from engine.zones.grid.zone_ids import central_plots
 from engine.zones.looks import BUILT, CASTLE, MARKET, TEMPLE, WATER
 from engine.zones.zone_map import Zone, ZoneMap
 
-# Two layers besides those of the extras. The first is shown with the names, and the second with the markers.
+# Layers that have no switch of their own: street names are shown with the names, and places with the markers.
 STREET_NAMES, PLACES = "street_names", "places"
 
 Lines = tuple[str, ...]
@@ -38,7 +38,7 @@ _STEPS = np.arange(-8, 9, dtype=np.float64)
 # The sides of a pin where its name may go, and of a building where its pin may, the best first.
 _SIDES = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (0.9, -0.8), (0.9, 0.8), (-0.9, -0.8), (-0.9, 0.8)])
 _AROUND = heading(0.75 + np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6]) / 12)
-# Where a pin may go: each of those ways, so many radii from the wall. Each way and each gap costs more than the last.
+# How many radii from its building's wall a pin may stand. Each gap, and each way of _AROUND, costs more than the last.
 _PIN_GAPS = np.array([1.3, 1.9, 2.7, 3.7])[:, None, None]
 _PIN_COSTS = (0.03 * np.arange(len(_AROUND)) + 0.5 * _PIN_GAPS[:, 0]).ravel()
 _MOST_IN_A_TOWN = 400
@@ -101,7 +101,7 @@ def _cost_of_moving(rows: int, columns: int) -> Numbers:
 class LabelPlacer:
     """What the user has put somewhere comes first, then pins, and then the names of streets, zones and places.
 
-    `town` is None in the Districts style. With `is_numbered`, pins have key numbers in place of icons and names.
+    `town` is None in any style but Town. With `is_numbered`, pins have key numbers in place of icons and names.
     """
 
     def __init__(
@@ -116,9 +116,8 @@ class LabelPlacer:
         is_numbered: bool = False,
     ) -> None:
         self._map, self._town, self._space, self._theme, self._measure = zone_map, town, space, theme, measure
-        if (
-            town
-        ):  # In steps of 9%, or a plot that widens the picture would change the size of every label, and move some.
+        if town:
+            # In steps of 9%, or a plot that widens the picture would change the size of every label, and move some.
             usual_size = 2 ** (ceil(8 * log2(usual_size)) / 8)
         self._zone_size = usual_size
         if town:  # A hamlet has few places, and room for larger pins and names.
@@ -133,7 +132,7 @@ class LabelPlacer:
         zone_map, space, town, shown = self._map, self._space, self._town, self._map.drawing.extras
         # Hidden pins keep their room, so that hiding them moves no name.
         entries = key_entries(zone_map)
-        markers = [Pin(entry, entry.spot, self._radius) for entry in entries if entry.subject[0] == MARKER]
+        markers = self._marker_pins([entry for entry in entries if entry.subject[0] == MARKER])
         space.take(np.array([pin.box for pin in markers]))
         zones = self._named_zones() if NAMES in shown else []
         dragged = zone_map.writing.label_spots
@@ -152,7 +151,7 @@ class LabelPlacer:
             points, weights = town.busy_points(0.25 * self._usual_size)
             space.mark_busy(points, 0.07 * weights)
             places = self._place_pins([entry for entry in entries if entry.subject[0] == PLACE], town)
-        marker_labels = [self._sure_name(pin, _TYPED_SIZE if town else 0.9) for pin in markers if not self._is_numbered]
+        marker_labels = [self._marker_name(pin) for pin in markers if not self._is_numbered]
         # A name that the user typed is always shown. A note must not count, or it would move labels for the players.
         to_name = places if town and NAMES in shown and not self._is_numbered else []
         typed = [pin for pin in to_name if town and pin.entry.name != town.suggested_names[pin.entry.subject[1]]]
@@ -171,19 +170,29 @@ class LabelPlacer:
         layers, texts = list[Layer](), [text for text in names if text]
         if NAMES in shown:
             layers += [Layer(STREET_NAMES, (), tuple(streets))] if town else []
-            layers.append(
-                Layer(
-                    NAMES,
-                    () if town else _plates(_on_hatching(zone_map, texts, self._theme), self._theme),
-                    tuple(texts),
-                )
-            )
+            layers.append(Layer(NAMES, self._name_plates(texts), tuple(texts)))
         if MARKERS in shown:
             if town:
-                place_names += (self._name_if_room(pin) for pin in to_name if pin not in typed)
+                # A landmark that has its zone's name is lettered only once.
+                lettered = {" ".join(text.lines) for text in texts}
+                unnamed = (pin for pin in to_name if pin not in typed and pin.entry.name not in lettered)
+                place_names += map(self._name_if_room, unnamed)
                 layers.append(self._pin_layer(PLACES, places, place_names))
             layers.append(self._pin_layer(MARKERS, markers, marker_labels))
         return layers
+
+    def _marker_pins(self, entries: list[KeyEntry]) -> list[Pin]:
+        return [Pin(entry, entry.spot, self._radius) for entry in entries]
+
+    def _marker_name(self, pin: Pin) -> Text | None:
+        return self._sure_name(pin, _TYPED_SIZE if self._town else 0.9)
+
+    def _name_plates(self, names: list[Text]) -> tuple[Fill, ...]:
+        """Plain ground under those of the zones' names that lie on hatching."""
+        if self._town:
+            return ()
+        hatchings, types = district_hatchings(self._map, self._theme), self._map.type_names()
+        return _plates([text for text in names if text.subject and types[text.subject[1]] in hatchings], self._theme)
 
     def _pin_layer(self, name: str, pins: list[Pin], labels: list[Text | None]) -> Layer:
         texts, secrets = [text for text in labels if text], {pin.entry.subject for pin in pins if pin.entry.is_secret}
@@ -238,7 +247,7 @@ class LabelPlacer:
         return self._beside(pin, [share * size for share in _SHRINKING], np.concatenate([_SIDES, 1.3 * _SIDES]))
 
     def _beside(self, pin: Pin, sizes: Sequence[float], sides: Points, gap: float = 0) -> Text | None:
-        entry, theme = pin.entry, self._theme
+        entry = pin.entry
         ways = [(entry.name,)] if len(entry.name) < 9 else [(entry.name,), two_lines(entry.name)]
         (x, y), costs = pin.centre, 0.12 * np.arange(len(sides), dtype=np.float64)
         for size, lines in product(sizes, ways[::-1] if len(entry.name) > 15 else ways):
@@ -251,9 +260,12 @@ class LabelPlacer:
                 down = gap * ((box.bottom < y) - (box.top > y))
                 box = Rectangle(box.left + across, box.top + down, box.right + across, box.bottom + down)
                 self._space.take(box)
-                colour = theme.marker if entry.stands_out else theme.ink
-                return Text(lines, box, size, colour, theme.halo, subject=entry.subject)
+                return self._pin_text(entry, lines, box, size)
         return None
+
+    def _pin_text(self, entry: KeyEntry, lines: Lines, box: Rectangle, size: float) -> Text:
+        colour = self._theme.marker if entry.stands_out else self._theme.ink
+        return Text(lines, box, size, colour, self._theme.halo, subject=entry.subject)
 
     def _zone_name(self, zone: Zone, hub: Point) -> Text | None:
         name, dragged = self._map.names[zone.id], self._map.writing.label_spots.get(zone.id)
@@ -320,11 +332,6 @@ class LabelPlacer:
             return xs, ys[:, None], 1.5 / self._zone_size * np.hypot(1.5 * (xs - x), ys[:, None] - y)
         is_outside = self._map.shape.sampled(self._map.grid, xs, ys) != zone.id
         return xs, ys[:, None], 0.4 / self._zone_size * np.hypot(xs - x, ys[:, None] - y) + is_outside
-
-
-def _on_hatching(zone_map: ZoneMap, texts: list[Text], theme: Theme) -> list[Text]:
-    hatchings, types = district_hatchings(zone_map, theme), zone_map.type_names()
-    return [text for text in texts if text.subject and types[text.subject[1]] in hatchings]
 
 
 def _plates(texts: list[Text], theme: Theme) -> tuple[Fill, ...]:

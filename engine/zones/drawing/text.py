@@ -6,7 +6,7 @@ from typing import Protocol
 
 from engine.zones.grid.shape import Point, Rectangle
 
-# The second is that of a modern town. It has no italics.
+# A modern town uses the sans font, which has no italics.
 FONT, SANS_FONT = "IM FELL English", "Lato"
 # A line's height, its baseline below its middle, and the width of its halo's stroke, for text of size 1.
 LINE_HEIGHT, BASELINE, HALO = 1.05, 0.26, 0.3

@@ -89,6 +89,6 @@ def theme_named(name: str) -> Theme:
     grounds = values["grounds"]
     likes = {HILLS: grounds[PLAIN], MOUNTAINS: grounds[ROCK], MARSH: grounds[PLAIN], DESERT: values["beach"]}
     values["grounds"] = likes | grounds
-    # And what only the modern era needs.
+    # It may also leave out what only the modern era needs.
     values = {"outline": values["ink"], "avenue": values["road"], "rooftop": values["stone"], "pins": {}} | values
     return Theme(**values | {"hatchings": [Hatching(**each) for each in values["hatchings"]]})

@@ -18,7 +18,7 @@ from engine.zones.town import edits
 from engine.zones.town.build import build_town
 from engine.zones.town.kept import houses_under, locked_part
 from engine.zones.town.painting import after_painting, has_outgrown
-from engine.zones.town.places import renamed, with_landmarks_named, without_names
+from engine.zones.town.places import renamed, with_landmarks_named, with_zones_names, without_names
 from engine.zones.town.shapes import TownShapes
 from engine.zones.town_model import HOUSE, KEEP, MODERN, PIER, TOWER, Town
 from engine.zones.writing_rules import spot_on
@@ -70,7 +70,8 @@ def _renamed(zone_map: ZoneMap) -> Town:
     """
     writing = zone_map.writing
     typed = [*(place.name for place in writing.places.values() if not place.is_secret), *writing.street_names.values()]
-    return renamed(town_of(zone_map), zone_map.name_set, {zone_map.title, *zone_map.names.values(), *typed})
+    town = renamed(town_of(zone_map), zone_map.name_set, {zone_map.title, *zone_map.names.values(), *typed})
+    return with_zones_names(town, zone_map)
 
 
 def _as_if_built_so(zone_map: ZoneMap, progress: Progress) -> Town | None:
@@ -194,7 +195,7 @@ def draw_river(zone_map: ZoneMap, spots: Sequence[Point], progress: Progress = n
 
 
 def _place_names(zone_map: ZoneMap) -> dict[int, str]:
-    return {key: place.name or place.use.capitalize() for key, place in zone_map.places.items()}
+    return {key: zone_map.label_of(place) for key, place in zone_map.places.items()}
 
 
 def _with_edited_town(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> ZoneMap:
@@ -203,6 +204,7 @@ def _with_edited_town(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = 
         return zone_map
     taken = {place.name for place in zone_map.places.values() if not place.is_secret}
     town = with_landmarks_named(town, old.last_id, zone_map.name_set, town.seed, taken)
+    town = with_zones_names(town, zone_map, old.last_id)
     standing, writing = {each.id for each in town.buildings}, with_names_stored(zone_map).writing
     places = _places_with_spots(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
     lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in standing]
@@ -228,5 +230,5 @@ def _written_places(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Poi
 
 
 def _marker_for(zone_map: ZoneMap, place: Place, spot: Point) -> Marker:
-    label = place.name or place.use.capitalize()
+    label = zone_map.label_of(place)
     return Marker(label, spot_on(zone_map.shape, spot), place.is_secret or not place.name, place.note, place.use)

@@ -8,10 +8,11 @@ from engine.seeds import Stream
 from engine.text.names import name_key
 from engine.text.phrases import did_you_mean, quoted
 from engine.zones.naming.set_file import (
-    BASED_ON,
     GENDERS,
+    LETTERING,
     MODERN,
     ONLY,
+    SETTINGS,
     SPELLING,
     WORDS,
     Entry,
@@ -20,6 +21,7 @@ from engine.zones.naming.set_file import (
     Slot,
     read_entry,
     read_spelling,
+    read_translation,
     word_pattern,
 )
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_ZONES
@@ -44,26 +46,31 @@ class NameSet:
         self._lists: dict[str, list[Entry]] = {}
         self._needs: dict[str, re.Pattern[str]] = {}
         self._spellings = [read_spelling(line, source) for line in sections.get(SPELLING, ())]
+        self._translations: dict[str, str] = dict(
+            read_translation(line, source) for line in sections.get(LETTERING, ())
+        )
         if base:
             self.genders = self.genders or base.genders
             self._lists, self._needs = dict(base._lists), dict(base._needs)
             self._spellings += base._spellings
+            self._translations = base._translations | self._translations
         # The modern lists come last, to replace the others.
         for heading in sorted(sections, key=lambda heading: heading.startswith(MODERN)):
             if heading.startswith(ONLY):
                 self._needs[heading.removeprefix(ONLY)] = word_pattern([line.text for line in sections[heading]])
-            elif heading not in (GENDERS, SPELLING, BASED_ON) and (is_modern or not heading.startswith(MODERN)):
+            elif heading not in SETTINGS and (is_modern or not heading.startswith(MODERN)):
                 entries = (read_entry(line, self.genders, source) for line in sections[heading])
                 self._lists[heading.removeprefix(MODERN)] = [each for each in entries for _ in range(each.weight)]
         # By heading: how many names its list makes, and how many parts the longest has.
         self._sizes: dict[str, tuple[int, int]] = {}
+        # By heading: the entry that makes the most names.
         self._richest: dict[str, Entry] = {}
         for heading in self._lists:
             self._measure(heading, ())
 
-    def variety(self, kind: str) -> int:
-        """How many names it can make of this kind."""
-        return self._sizes[kind][0]
+    def translated(self, english: str) -> str:
+        """`english` is one of `set_file.LETTERED_WORDS`."""
+        return self._translations.get(english, english)
 
     def draw(self, kind: str, stream: Stream) -> str:
         """`kind` is one of `set_file.KINDS`."""
@@ -85,7 +92,7 @@ class NameSet:
         return self.base.draw_free(kind, stream, taken) if self.base else ""
 
     def facts_missing(self, name: str, facts: Facts) -> Facts:
-        """Those that the name needs besides."""
+        """Those that the name needs, and that are not among `facts`."""
         return frozenset(fact for fact, words in self._needs.items() if fact not in facts and words.search(name))
 
     def _name(self, entry: Entry, stream: Stream) -> str:
@@ -116,7 +123,7 @@ class NameSet:
         return parts, gender
 
     def _measure(self, heading: str, within: tuple[str, ...]) -> None:
-        """Refuses a slot that could not be filled, so that drawing never fails."""
+        """Works out a list's size. It refuses a slot that could not be filled, so that drawing never fails."""
         if heading in self._sizes:
             return
         entries = list({id(entry): entry for entry in self._lists[heading]}.values())

@@ -15,8 +15,9 @@ from engine.zones.looks import LOOKS
 from engine.zones.settings import MAX_NAME_LENGTH
 from engine.zones.town_model import ROAD, STREET, USES
 
-# A heading is one of these alone, or one of the next with a name after it.
-TITLE, GENDERS, SPELLING, BASED_ON = "title", "genders", "spelling", "based on"
+# These headings stand alone.
+TITLE, GENDERS, SPELLING, BASED_ON, LETTERING = "title", "genders", "spelling", "based on", "lettering"
+# These take a name after them.
 ZONE, PLACE, WORDS, ONLY = "zone: ", "place: ", "words: ", "only: "
 # Before a title, zone or place heading, for the list that a modern town uses in its stead.
 MODERN = "modern "
@@ -24,12 +25,20 @@ MODERN = "modern "
 RIVER = "river"
 FACTS = (
     *("north", "south", "east", "west", "central", "outlying"),
-    *("large", "small", "spacious", "cramped", "fresh", "by water", "by sea"),
+    *("large", "small", "spacious", "cramped", "district", "fresh", "by water", "by sea"),
 )
 # What can be named.
 KINDS = (TITLE, *(ZONE + look for look in LOOKS), *(PLACE + each for each in (*USES, ROAD, STREET, RIVER)))
+# The headings that have no names under them.
+SETTINGS = GENDERS, SPELLING, BASED_ON, LETTERING
+# What a picture or its key says besides names. A set may translate these under [lettering].
+LETTERED_WORDS = (
+    *("N", "plot", "plots", "metre", "metres", "foot", "feet", "mile", "miles", "kilometre", "kilometres"),
+    *("a hex is", "a square is", "Grassland", "Sea", "Road", "River"),
+    *("Key", "Game master’s key", "Places and markers", "Markers", "Settlements", "The country", "Districts", "Zones"),
+)
 
-_HEADINGS = (*KINDS, *(MODERN + kind for kind in KINDS), *(ONLY + fact for fact in FACTS), GENDERS, SPELLING, BASED_ON)
+_HEADINGS = (*KINDS, *(MODERN + kind for kind in KINDS), *(ONLY + fact for fact in FACTS), *SETTINGS)
 _MOST_WEIGHT = 99
 _WEIGHT = re.compile(r" [x×] ?([0-9]{1,9})$")
 _GENDER = re.compile(r" ?\((\w{1,3})\)$")
@@ -159,6 +168,19 @@ def read_spelling(line: Line, source: str) -> tuple[re.Pattern[str], str]:
     if not (equals and old.strip("*") and new):
         raise FileError(source, f"{quoted(line.text)} needs two spellings, as in “de el = del”.", line.number)
     return word_pattern([old]), new.replace("\\", "\\\\")
+
+
+def read_translation(line: Line, source: str) -> tuple[str, str]:
+    """Such as "miles = millas": one of LETTERED_WORDS, and what to write for it."""
+    english, equals, own = (each.strip() for each in line.text.partition("="))
+    if not (equals and 0 < len(own) <= MAX_NAME_LENGTH):
+        cause = f"needs an English word and then your own of 1 to {MAX_NAME_LENGTH} characters, as in “miles = millas”."
+        raise FileError(source, f"{quoted(line.text)} {cause}", line.number)
+    for word in LETTERED_WORDS:
+        if name_key(word) == name_key(english.replace("'", "’")):
+            return word, own
+    mend = did_you_mean(english, LETTERED_WORDS) or f" Write {listed(LETTERED_WORDS, 'or', most=len(LETTERED_WORDS))}."
+    raise FileError(source, f"No map has the lettering {quoted(english)}.{mend}", line.number)
 
 
 def word_pattern(words: Sequence[str]) -> re.Pattern[str]:

@@ -87,7 +87,8 @@ def _built_in_text(key: str) -> str:
 
 @cache
 def _built_in(key: str, is_modern: bool) -> NameSet:
-    sections, source = read_sections(_built_in_text(key), key + _ENDING), key + _ENDING
+    source = key + _ENDING
+    sections = read_sections(_built_in_text(key), source)
     base = _built_in(_base_key(sections, source), is_modern) if BASED_ON in sections else None
     return NameSet(sections, source, is_modern=is_modern, base=base)
 

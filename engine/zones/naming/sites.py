@@ -8,15 +8,18 @@ import numpy as np
 
 from engine.zones.grid.shape import Shape
 from engine.zones.grid.zone_ids import ID_RANGE, Grid, Indices, Mask, find_runs, land_bounds, plots_of
-from engine.zones.looks import WATER
+from engine.zones.looks import CASTLE, TEMPLE, WATER
 from engine.zones.naming.name_set import Facts
 
 BY_WATER, BY_SEA = "by water", "by sea"
+# True of any zone but a small temple or castle, which is one building with its grounds, and shares its name with it.
+DISTRICT = "district"
 
 # A zone with fewer plots on the water has no room for a quay.
 _SHORE_PLOTS = 2
 # A zone with fewer plots has room for a chapel, but not for a minster.
 _SPACIOUS_PLOTS = 10
+_MOST_PLOTS_OF_A_BUILDING = 16
 
 
 class Site(NamedTuple):
@@ -67,6 +70,7 @@ def find_sites(shape: Shape, grid: Grid, looks: Mapping[int, str], *, has_sea: b
             "small": size * zones_by_look[look] < plots_by_look[look],
             "spacious": size >= _SPACIOUS_PLOTS,
             "cramped": size < _SPACIOUS_PLOTS,
+            DISTRICT: look not in (TEMPLE, CASTLE) or size > _MOST_PLOTS_OF_A_BUILDING,
             "fresh": look != WATER or zone_id not in by_sea,
             BY_SEA: zone_id in by_sea,
             BY_WATER: zone_id in by_sea or zone_id in by_lake or look == WATER,

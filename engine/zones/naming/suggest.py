@@ -7,7 +7,7 @@ from engine.seeds import Stream
 from engine.text.names import name_key
 from engine.zones.naming.name_set import NameSet
 from engine.zones.naming.set_file import TITLE, ZONE
-from engine.zones.naming.sites import BY_SEA, BY_WATER, Site
+from engine.zones.naming.sites import BY_SEA, BY_WATER, DISTRICT, Site
 from engine.zones.settings import MAX_NAME_LENGTH
 
 # On a map of few zones, so many draws go to finding a name that shares no word with another.
@@ -27,14 +27,8 @@ def suggest_names(name_set: NameSet, seed: str, sites: Mapping[int, Site], taken
     words = {word for key in keys for word in key.split()}
     names = {}
     for zone_id, site in sites.items():
-        names[zone_id] = name = _free_name(
-            name_set,
-            TITLE if site.is_settlement else ZONE + site.look,
-            site,
-            Stream(seed, f"name {zone_id}"),
-            keys,
-            words,
-        )
+        kind = TITLE if site.is_settlement else ZONE + site.look
+        names[zone_id] = name = _free_name(name_set, kind, site, Stream(seed, f"name {zone_id}"), keys, words)
         keys.add(name.casefold())
         words.update(name.casefold().split())
     return names
@@ -45,7 +39,8 @@ def suggest_title(name_set: NameSet, seed: str, sites: Iterable[Site], other_tha
 
 
 def whole_site(sites: Iterable[Site]) -> Site:
-    return Site(TITLE, frozenset(fact for site in sites for fact in site.facts & {BY_SEA, BY_WATER}))
+    """What the map's title must suit."""
+    return Site(TITLE, frozenset({DISTRICT, *(fact for site in sites for fact in site.facts & {BY_SEA, BY_WATER})}))
 
 
 def lacks_its_water(name_set: NameSet, name: str, site: Site) -> bool:

@@ -30,20 +30,24 @@ from engine.zones.grid.outlines import Ring, zone_outlines
 from engine.zones.grid.shape import Plot, Rectangle, plot_number
 from engine.zones.grid.zone_ids import ID_RANGE, Mask, land_bounds
 from engine.zones.looks import BUILT, HILLS, MOUNTAINS, PLAIN, WATER, WOODS, look_of
-from engine.zones.realm.plots import centres_of, corners_of
+from engine.zones.realm.plots import NUMBER_RISE, NUMBER_SIZE, NUMBER_WIDTH, centres_of, corners_of
 from engine.zones.realm.routes import Routes
 from engine.zones.realm.symbols import pen_line, settlement_symbols, terrain_symbols
 from engine.zones.town.spatial_random import SpatialRandom
 from engine.zones.town.terrain import COUNTRYSIDE
 from engine.zones.zone_map import ZoneMap
 
-# The pixels across a plot from which it has its outline and a simple symbol, and its full symbol and four digits.
+# In pixels across a plot: from where it has an outline and a simple symbol, and from where a full symbol.
 _SYMBOLS_FROM, _FULL_SYMBOLS_FROM = 11, 21
-# On land of more plots than this, simple symbols would be slow to paint and merge into a texture, so it waits longer.
+# From where one plot in four has its number, if that has four digits, and from where all do.
+_SOME_NUMBERS_FROM, _ALL_NUMBERS_FROM = 15, 21
+_SMALLEST_NUMBER = 7  # pixels
+# On land of more plots than this, small symbols would be slow to paint and merge into a texture, so they start later.
 _MANY_PLOTS, _MANY_SYMBOLS_FROM = 5000, 24
 # From afar, settlements and routes keep the size that they have when a plot is so many pixels across.
 _LEAST_ROUTES_SCALE, _LEAST_SETTLEMENTS_SCALE = 21, 30
-_NUMBER_SIZE, _NUMBER_RISE = 0.2, 0.32
+# From the centre of a plot to that of its settlement.
+_UNDER_THE_NUMBER = np.array([0, 0.08])
 # In plots: far enough to leave any page.
 _LONGEST_OUTFLOW = 40
 # How much paler the land is beyond the map's rim.
@@ -71,7 +75,7 @@ def empty_colour(zone_map: ZoneMap, theme: Theme) -> str:
 
 
 def paper_colour(zone_map: ZoneMap, theme: Theme) -> str:
-    """Of what lies beyond the rim."""
+    """The colour around the picture."""
     return mixed(empty_colour(zone_map, theme), theme.halo, 0 if zone_map.drawing.has_sea else _BEYOND_THE_RIM)
 
 
@@ -85,6 +89,24 @@ def _washed(colour: str, theme: Theme) -> str:
     return next(
         (each for each in washes if abs(brightness(each) - brightness(theme.ink)) >= _LEAST_CONTRAST), theme.halo
     )
+
+
+def river_figures(zone_map: ZoneMap, theme: Theme, curve: Points, shares: Points, size: float) -> list[Figure]:
+    """`shares` says how far down the river each point is, from 0 to 1. It has the colour of the map's lakes."""
+    lakes = (each.name for each in zone_map.settings.types if look_of(each) == WATER and not zone_map.drawing.has_sea)
+    water = ground_colours(zone_map, theme).get(next(lakes, ""), theme.shallows[0])
+    widths = (0.05 + 0.15 * np.sqrt(shares)) * size
+    return [
+        Polygons(pen_line(curve, widths + 0.06 * size)[None], theme.water_ink),
+        Polygons(pen_line(curve, widths)[None], water),
+    ]
+
+
+def road_figures(theme: Theme, roads: Shapes, size: float) -> list[Figure]:
+    return [
+        Stroke(roads, theme.halo, 0.15 * size, 0.9),
+        Stroke(roads, mixed(theme.ink, theme.marker, 0.55), 0.065 * size, dashes=(2.2, 1.9)),
+    ]
 
 
 def realm_layers(zone_map: ZoneMap, routes: Routes, frame: Rectangle, theme: Theme, progress: Progress) -> list[Layer]:
@@ -129,7 +151,7 @@ class _Patch:
         self._shape = replace(whole, width=right - left, height=bottom - top, is_hexagon=False)
 
     def outline_of(self, plots: Mask, width: float) -> Points:
-        """The corners of a thin box along each side, which Qt fills sooner than it strokes a line."""
+        """As the corners of a thin box along each side, since Qt fills a box sooner than it strokes a line."""
         ends = self._shape.borders(plots.astype(np.uint16), no_progress)[:, 1:].reshape(-1, 2, 2)
         sides = Boxes.between(ends + self.centres[0, 0] - self._shape.centre((0, 0)), 0.4 * width)
         return sides.grown(0.3 * width).corners
@@ -143,6 +165,7 @@ class _Realm:
         types, colours = zone_map.settings.types, ground_colours(zone_map, theme)
         land = zone_map.shape.bounds(land_bounds(zone_map.grid))
         self._symbols_from = _MANY_SYMBOLS_FROM if land.width * land.height > _MANY_PLOTS else _SYMBOLS_FROM
+        self._digits = len(plot_number(zone_map.shape, (0, 0)))
         # The look and the colour of empty plots and then of each type, and each zone's index in those.
         self._grounds = [(WATER if zone_map.drawing.has_sea else PLAIN, empty_colour(zone_map, theme))]
         self._grounds += [(look_of(each), colours[each.name]) for each in types]
@@ -168,6 +191,7 @@ class _Realm:
         return patch, np.where(self._ends_at_the_rim[grounds] & ~patch.is_on_map, 0, grounds)
 
     def _among(self, plots: Mask, patch: _Patch) -> Mask:
+        """`plots` is a mask of the whole map, and the result one of the patch."""
         found: Mask = patch.is_on_map.copy()
         found[found] = plots[patch.rows[found], patch.columns[found]]
         return found
@@ -204,16 +228,13 @@ class _Realm:
         # The open sea is calmer.
         is_calm = (grounds == 0) & self._is_water[0]
         is_drawn[is_calm] &= SpatialRandom(self._map.seed).roll(patch.centres[is_calm], "waves") < 0.3
-        for index in np.unique(grounds[is_drawn]).tolist():
-            look, colour = self._grounds[index]
-            figures += terrain_symbols(
-                look,
-                patch.centres[is_drawn & (grounds == index)],
-                colour,
-                theme,
-                self._map.seed,
-                is_small=cell < _FULL_SYMBOLS_FROM,
-            )
+        is_small = cell < _FULL_SYMBOLS_FROM
+        # A simple symbol fills its plot, so it must shrink to go under a number.
+        is_shrunk = self._numbered(patch, cell) & is_small
+        for plots, size, drop in ((is_drawn & ~is_shrunk, 1, 0.03), (is_drawn & is_shrunk, 0.68, 0.2)):
+            for index in np.unique(grounds[plots]).tolist():
+                (look, colour), centres = self._grounds[index], patch.centres[plots & (grounds == index)] + (0, drop)
+                figures += terrain_symbols(look, centres, colour, theme, self._map.seed, size, is_small=is_small)
         if not self._map.drawing.has_sea:
             beyond = shapely.box(*part).buffer(1, join_style="mitre") - shapely.Polygon(self._rim)
             figures.append(Fill(as_shapes(beyond), theme.halo, _BEYOND_THE_RIM))
@@ -277,17 +298,12 @@ class _Realm:
 
     def routes(self, _part: Rectangle, cell: float) -> Layer:
         theme, size, figures = self._theme, max(1, _LEAST_ROUTES_SCALE / cell), list[Figure]()
-        water = next((colour for look, colour in self._grounds if look == WATER), theme.shallows[0])
         for curve, shares in self._river:
-            widths = (0.05 + 0.15 * np.sqrt(shares)) * size
-            figures.append(Polygons(pen_line(curve, widths + 0.06 * size)[None], theme.water_ink))
-            figures.append(Polygons(pen_line(curve, widths)[None], water))
+            figures += river_figures(self._map, theme, curve, shares, size)
         if self._river and len(self._roads):
             bridges = self._bridges(size)
             figures += [Fill(bridges, theme.stone), Stroke(bridges, theme.ink, 0.03 * size)]
-        figures.append(Stroke(self._roads, theme.halo, 0.15 * size, 0.9))
-        figures.append(Stroke(self._roads, mixed(theme.ink, theme.marker, 0.55), 0.065 * size, dashes=(2.2, 1.9)))
-        return Layer("", tuple(figures))
+        return Layer("", (*figures, *road_figures(theme, self._roads, size)))
 
     def _bridges(self, size: float) -> Shapes:
         river, spans = shapely.MultiLineString([curve for curve, _ in self._river]), []
@@ -306,25 +322,34 @@ class _Realm:
             return Layer("")
         for kind in sorted(set(routes.settlements.values())):
             plots = [routes.hubs[zone] for zone, own in routes.settlements.items() if own == kind]
-            centres = centres_of(self._map.shape, *np.array(plots, np.int32).T)
+            centres = centres_of(self._map.shape, *np.array(plots, np.int32).T) + _UNDER_THE_NUMBER
             in_sight = ((centres > np.subtract(part[:2], size)) & (centres < np.add(part[2:], size))).all(axis=1)
             figures += settlement_symbols(kind, centres[in_sight], self._theme, self._map.seed, size)
         return Layer("", tuple(figures))
 
+    def _numbered(self, patch: _Patch, cell: float) -> Mask:
+        """From afar, a readable number in every plot would hide the land. Then every other row and column has them."""
+        room = cell * 4 / self._digits
+        step = 1 if room >= _ALL_NUMBERS_FROM else 2
+        is_chosen = (patch.columns % step == 0) & (patch.rows % step == 0) & (room >= _SOME_NUMBERS_FROM)
+        found: Mask = patch.is_on_map & is_chosen
+        return found
+
     def numbers(self, part: Rectangle, cell: float) -> Layer:
-        shape = self._map.shape
-        shrinking = 4 / len(plot_number(shape, (0, 0)))
-        if cell * shrinking < _FULL_SYMBOLS_FROM:
+        if cell < max(self._symbols_from, _SOME_NUMBERS_FROM * self._digits / 4):
             return Layer("")
-        (patch, grounds), size, plates = self._patch(part), _NUMBER_SIZE * shrinking, list[Figure]()
-        middles, half = patch.centres - (0, _NUMBER_RISE), np.array([0.29, 0.5 * size])
+        shape, (patch, grounds), plates = self._map.shape, self._patch(part), list[Figure]()
+        # From afar a number grows to stay readable, and moves down to where a hex is wider.
+        usual, is_shown = NUMBER_SIZE * 4 / self._digits, self._numbered(patch, cell)
+        growth = max(1, _SMALLEST_NUMBER / cell / usual)
+        size, middles = usual * growth, patch.centres - (0, NUMBER_RISE - 0.12 * (growth - 1))
+        half = np.array([NUMBER_WIDTH * growth / 2, 0.42 * size])
         # Where a road or the river would run through a number, the ground is painted over it.
-        is_crossed, box = self._among(self._has_route, patch), half * [(-1, -1), (1, -1), (1, 1), (-1, 1)]
+        is_crossed, box = self._among(self._has_route, patch) & is_shown, half * [(-1, -1), (1, -1), (1, 1), (-1, 1)]
         for index in np.unique(grounds[is_crossed]).tolist():
-            plates.append(
-                Polygons(middles[is_crossed & (grounds == index)][:, None] + box, self._grounds[index][1], 0.75)
-            )
-        is_shown, ink = patch.is_on_map, mixed(self._theme.ink, self._theme.halo, 0.15)
+            corners = middles[is_crossed & (grounds == index)][:, None] + box
+            plates.append(Polygons(corners, self._grounds[index][1], 0.75))
+        ink = mixed(self._theme.ink, self._theme.halo, 0.15)
         plots = zip(patch.columns[is_shown].tolist(), patch.rows[is_shown].tolist(), strict=True)
         boxes = np.hstack([middles[is_shown] - half, middles[is_shown] + half]).tolist()
         texts = (

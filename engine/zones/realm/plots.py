@@ -1,4 +1,4 @@
-"""Where a Realm's plots lie, many at once."""
+"""Where a Realm's plots lie, and where in a plot its number stands."""
 
 import numpy as np
 
@@ -8,9 +8,10 @@ from engine.zones.grid.hex_shape import CORNERS, HALF_SIDE
 from engine.zones.grid.shape import Shape, Steps
 from engine.zones.grid.square_shape import SquareShape
 
-
-def plot_word(shape: Shape) -> str:
-    return "square" if isinstance(shape, SquareShape) else "hex"
+# In plots. A number of four digits is as large as fits in the top of a hex, and its middle is so far above the centre.
+NUMBER_SIZE, NUMBER_WIDTH, NUMBER_RISE = 0.28, 0.62, 0.275
+# So far below a plot's centre is halfway between its number and those of the next row.
+BETWEEN_NUMBERS = 0.16
 
 
 def centres_of(shape: Shape, columns: Steps, rows: Steps) -> Points:

@@ -33,7 +33,7 @@ from engine.zones.town.districts.temple import CHAPEL_YARD, YARD
 from engine.zones.town.groundwork import Groundwork, heart_of
 from engine.zones.town.lots import PLAZA, Sites, door_on
 from engine.zones.town.main_roads import joined_up, without_loose_ends
-from engine.zones.town.places import with_places
+from engine.zones.town.places import with_places, with_zones_names
 from engine.zones.town.shapes import TownShapes, path_polygons, paths_of, points_of
 from engine.zones.town.street_grid import NEW_CITY, PAINTED_CITY, WHOLE_CITY_BLOCKS, GridCutter
 from engine.zones.town.streets import Side, StreetPlanner, street_networks
@@ -64,7 +64,8 @@ def build_town(
     progress = portion(progress, 0.3, 0.95)
     town = developed(plan.town, plan.terrain, area, progress, precincts=plan.precincts, heart=plan.heart)
     taken = {zone_map.title, *zone_map.names.values()}
-    return with_places(with_house_as_mill(town), zone_map.name_set, town.seed, taken, plan.heart)
+    town = with_places(with_house_as_mill(town), zone_map.name_set, town.seed, taken, plan.heart)
+    return with_zones_names(town, zone_map, kept.last_id if kept else 0)
 
 
 def developed(

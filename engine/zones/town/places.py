@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 import shapely
@@ -11,8 +12,10 @@ from engine.text.names import name_key
 from engine.zones.drawing.geometry import Numbers, Points, flags, lengths, middles
 from engine.zones.drawing.line_index import LineIndex
 from engine.zones.looks import CASTLE
+from engine.zones.looks import TEMPLE as TEMPLE_LOOK
 from engine.zones.naming.name_set import NameSet
 from engine.zones.naming.set_file import PLACE, RIVER
+from engine.zones.naming.sites import DISTRICT
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes, path_lines
 from engine.zones.town_model import (
@@ -39,10 +42,13 @@ from engine.zones.town_model import (
     Street,
     Town,
 )
+from engine.zones.zone_map import ZoneMap
 
 _LANDMARKS = (KEEP, TEMPLE, MILL)
 _MODERN_LANDMARKS = (*_LANDMARKS, HALL, SCHOOL, HOSPITAL)
 _MOST_NAMED_STREETS, _MOST_IN_A_CITY, _SHORTEST_NAMED = 8, 28, 6
+# The zone of a landmark is looked for in a patch of this many plots across.
+_NEARBY = 7
 
 
 def with_places(town: Town, name_set: NameSet, seed: str, taken: set[str], heart: Points) -> Town:
@@ -62,6 +68,33 @@ def renamed(town: Town, name_set: NameSet, taken: set[str]) -> Town:
     """Each building, street and river that has a name gets one from this set, unless the set has none left."""
     name_for = _namer(without_names(town), name_set, town.seed, taken)
     return _with_names_replaced(town, lambda kind, old: name_for(kind) or old)
+
+
+def with_zones_names(town: Town, zone_map: ZoneMap, since_id: int = 0) -> Town:
+    """The one temple or keep of a small zone takes that zone's name, since two names for one thing would clash."""
+    # A modern castle is a civic quarter, whose name is never that of a building.
+    looks = {TEMPLE: TEMPLE_LOOK} if town.is_modern else {TEMPLE: TEMPLE_LOOK, KEEP: CASTLE}
+    landmarks: dict[int, list[Building]] = {}
+    for building in town.buildings:
+        if building.use in looks and building.name:
+            landmarks.setdefault(_zone_near(zone_map, town, building, looks[building.use]), []).append(building)
+    names = {
+        first.id: zone_map.names[zone]
+        for zone, (first, *others) in landmarks.items()
+        if zone and not others and first.id > since_id
+        if DISTRICT not in zone_map.sites[zone].facts and zone not in zone_map.writing.hidden_names
+    }
+    buildings = tuple(replace(each, name=names[each.id]) if each.id in names else each for each in town.buildings)
+    return replace(town, buildings=buildings) if names else town
+
+
+def _zone_near(zone_map: ZoneMap, town: Town, building: Building, look: str) -> int:
+    """The nearest zone of this look, or 0. Blocks follow the streets, so a building may stand a little outside it."""
+    shape, looks = zone_map.shape, zone_map.zone_looks()
+    x, y = (np.reshape(building.parts[0], (-1, 2)).mean(axis=0) * town.scale).tolist()
+    plots = sorted(shape.patch(shape.plot_at((x, y)), _NEARBY), key=lambda plot: dist(shape.centre(plot), (x, y)))
+    zones = (int(zone_map.grid[row, column]) for column, row in plots)
+    return next((zone for zone in zones if looks.get(zone) == look), 0)
 
 
 def without_names(town: Town) -> Town:

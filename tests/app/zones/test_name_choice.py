@@ -3,6 +3,8 @@ from importlib.resources import files
 import pytest
 from PySide6.QtGui import QDesktopServices, QRawFont
 
+from app.zones.canvas.item_editor import ItemEditor
+from app.zones.document.items import kind_in_words
 from engine.files.folders import user_folders
 from engine.zones.naming.sets import BUILT_IN_SETS, copy_for_editing
 from tests.app.zones.helpers import draw
@@ -90,3 +92,16 @@ def test_the_maps_fonts_have_every_letter_of_our_sets(qapp):
     assert [
         (font.familyName(), char) for font in fonts for char in letters if not font.supportsCharacter(ord(char))
     ] == []
+
+
+@pytest.mark.slow
+def test_a_modern_town_has_bars_and_churches(user):
+    user.choose(user.zones.form.presets.box, "Modern city")
+    user.zones.side.setCurrentWidget(user.zones.zones_page)
+    bar = ("place", next(key for key, place in user.map.places.items() if place.use == "inn"))
+    user.zones.document.select_item(bar)
+    user.settle()
+    panel = user.zones.zones_page.content
+    kinds = {cell for row in panel.table.rows.rows for cell in row if isinstance(cell, str)}
+    assert kinds & {"Bar", "Church", "Inn", "Temple"} == {"Bar", "Church"}
+    assert kind_in_words(user.map, bar) == user.window.findChild(ItemEditor).use.currentText() == "Bar"

@@ -86,7 +86,7 @@ def test_a_house_is_pointed_at_clicked_and_made_a_place(town):
     assert (editor.isVisible(), editor.secret.isChecked()) == (True, True)
     town.type(editor.name, "The Rat")
     town.type(editor.note.text, "A cult")
-    town.choose(editor.use, "Inn or bar")
+    town.choose(editor.use, "Inn")
     town.click(editor.public)
     assert town.map.places[house.id] == Place("The Rat", "inn", "A cult", is_secret=False)
     assert town.drafts() == [town.map]

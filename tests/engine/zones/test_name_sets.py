@@ -14,7 +14,7 @@ from engine.zones.editing.locks import kept_land
 from engine.zones.formats.presets import BUILT_IN_PRESETS
 from engine.zones.growth.generate import generate_around
 from engine.zones.looks import LOOKS
-from engine.zones.naming.set_file import KINDS
+from engine.zones.naming.set_file import KINDS, LETTERED_WORDS
 from engine.zones.naming.sets import BUILT_IN_SETS, check_set, copy_for_editing, load_set, set_labels
 from engine.zones.settings import MAX_NAME_LENGTH, MAX_ZONES
 from engine.zones.town.places import without_names
@@ -34,7 +34,9 @@ def named(zone_map, key):
 
 
 def all_names(zone_map):
-    place_names = (place.name for place in zone_map.places.values())
+    """A landmark that shares its zone's name counts once."""
+    shared = [(use, name) for use in ("temple", "keep") for name in zone_map.names.values()]
+    place_names = (place.name for place in zone_map.places.values() if (place.use, place.name) not in shared)
     return [zone_map.title, *zone_map.names.values(), *place_names, *zone_map.street_names.values()]
 
 
@@ -53,7 +55,8 @@ def own_set(text, name="Elvish", encoding="utf-8"):
 def test_every_set_names_every_look_and_use_in_clean_words(key, era):
     names = drawn(key, is_modern=era == "modern", times=40)
     assert [name for name in names if not re.fullmatch(r"[A-ZÁÉÍÓÚÄÖÜ][\w’&\- ]{2,44}", name)] == []
-    assert min(load_set(key, is_modern=era == "modern").variety(kind) for kind in KINDS) >= 15
+    for kind in KINDS:
+        assert any(len(drawn(key, kind, is_modern=era == "modern", times=times)) >= 15 for times in (40, 2000)), kind
 
 
 @pytest.mark.slow
@@ -302,3 +305,42 @@ def test_a_map_opens_whole_without_its_set_and_can_be_edited(tmp_path, fate):
     assert (opened, opened.title, all_names(opened)) == (elvish, "Rivendale", all_names(elvish))
     assert annotate.with_drawing(opened, replace(opened.drawing, theme="ink")).names == elvish.names
     assert annotate.reroll_title(opened, "a").title == annotate.reroll_title(built(), "a").title
+
+
+@pytest.mark.parametrize("key", ["spanish", "german"])
+def test_a_set_in_another_language_translates_all_the_lettering(key):
+    translated = load_set(key, is_modern=False).translated
+    assert [word for word in LETTERED_WORDS if translated(word) == word] == ["N"]
+
+
+def test_an_own_set_translates_some_lettering_and_its_base_the_rest():
+    own_set("[based on]\nGerman\n[lettering]\nn = Ш, MILES = вёрст, game master's key = Ключ")
+    translated = load_set("elvish", is_modern=False).translated
+    assert list(map(translated, ("N", "miles", "Game master’s key", "feet"))) == ["Ш", "вёрст", "Ключ", "Fuß"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"), [("kilometers = x", "Did you mean “kilometres”"), ("miles", "miles = millas")]
+)
+def test_faulty_lettering_is_refused_with_its_line(line, words):
+    own_set(f"[lettering]\n{line}")
+    with pytest.raises(GroundplanError, match=f"line 2.*{words}"):
+        check_set("elvish")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("key", "era"), EVERY_SET)
+def test_the_one_church_of_a_small_zone_has_its_name_also_after_a_change_of_set(key, era):
+    preset = "Hamlet" if era == "medieval" else "River city"
+    for zone_map in (built(preset, names=key, era=era), named(replace(built(preset, era=era), edited=True), key)):
+        [zone] = (zone for zone, look in zone_map.zone_looks().items() if look == "temple")
+        assert zone_map.names[zone] in [place.name for place in zone_map.places.values() if place.use == "temple"]
+
+
+@pytest.mark.parametrize(("plots", "is_shared"), [(14, True), (40, False)])
+def test_a_keep_has_the_name_of_its_zone_only_if_that_is_small(plots, is_shared):
+    types = ZoneType("Castle", 1, 1, plots, plots, place="centre"), ZoneType("Fields", 1, 1, 200, 200)
+    zone_map = generate_map(MapSettings(16, 100, "scattered", types), "1")
+    zone_map = town.with_town(replace(zone_map, drawing=Drawing("town", surround=COUNTRYSIDE)))
+    [keep] = (place.name for place in zone_map.places.values() if place.use == "keep")
+    assert (keep in zone_map.names.values()) == is_shared

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shapely
 from pypdf import PdfReader
 
 from app.main import main
@@ -14,6 +15,7 @@ from engine.progress import no_progress
 from engine.zones.appearance import REALM, THEMES, TOWN, Drawing, Marker
 from engine.zones.build_scene import build_scene
 from engine.zones.drawing.scene import DetailLayer, shape_count
+from engine.zones.editing.town import with_town
 from engine.zones.formats.built_in_presets import BUILT_IN_PRESETS
 from engine.zones.grid.shape import Rectangle
 from engine.zones.looks import LOOKS
@@ -93,6 +95,79 @@ def test_hex_realm_has_every_number_on_one_page_and_a_key_by_number(tmp_path):
         assert "Mountains" in page
     assert re.search(r"0201 Inn .* 0407 Lair .*secret A wyrm sleeps\. Settlements .*Capital The queen is ill", key)
     assert ("Lair" in picture, "Lair" in handout, "Inn" in handout) == (True, False, True)
+    assert "0201 Inn" in handout
+    assert re.search(rf"\d{{4}} {zone_map.names[1]}", handout)
+    assert not re.search("wyrm|queen", handout)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("signs", [0, 80])
+def test_a_handouts_key_has_only_what_its_picture_names_however_long_it_is(signs, tmp_path):
+    zone_map = hex_realm()
+    public = [Marker(f"Sign {n}", zone_map.shape.centre((n % 20, n // 20)), False, "A trap.") for n in range(signs)]
+    markers, names = (Marker("Lair", (5, 5)), *public), {1: "Seen", 2: "Hidden"}
+    zone_map = written(zone_map, markers=markers, names=names, notes={1: "A plot."}, hidden_names=frozenset({2}))
+    zone_map = replace(zone_map, drawing=zone_map.drawing.with_name_set("spanish"))
+    pages = PdfReader(write(zone_map, tmp_path / "m.pdf", paper="A4", edition="handout")).pages
+    key = " ".join(pages[-1].extract_text().split())
+    assert re.search(r"\d{4} Seen", key)
+    assert not re.search("Lair|Hidden|trap|A plot|public", key)
+    assert (len(pages) > 1, "Poblaciones" in key, "Leyenda" in key) == (bool(signs),) * 3
+
+
+@pytest.mark.parametrize(("cell", "count"), [(14, 0), (17, 140), (21, 560)])
+def test_from_afar_one_plot_in_four_has_a_number_that_can_be_read(cell, count):
+    texts = detail(build_scene(hex_realm(), measure), "numbers", cell).texts
+    assert len(texts) == count
+    assert all(text.size * cell > 6.99 for text in texts)
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_a_marker_and_its_label_cover_no_number(grid):
+    zone_map = replace(generate_map(replace(PRESET.settings, grid=grid), "7"), drawing=Drawing(**PRESET.drawing))
+    spots = [np.add(zone_map.shape.centre((4, 2 + 4 * n)), (0, 0.2 * n - 0.4)).tolist() for n in range(5)]
+    markers = tuple(Marker("The Hut of the Witch", tuple(spot)) for spot in spots)
+    scene = build_scene(written(zone_map, markers=markers), measure)
+    labels = [text.box for text in scene.texts if text.subject and text.subject[0] == "marker"]
+    numbers = shapely.union_all([shapely.box(*text.box) for text in detail(scene, "numbers", 40).texts])
+    assert len(labels) == len(scene.pins) == 5
+    # Flat-top hexes are staggered up and down, and so leave no straight strip for a label.
+    for box in [pin.box for pin in scene.pins] + (labels if grid != "hex-flat" else []):
+        assert not numbers.intersects(shapely.box(*box))
+
+
+def test_the_name_of_open_country_lies_mostly_over_it():
+    shares = []
+    for zone_map in map(hex_realm, "1237"):
+        large = {("zone", zone.id) for zone in zone_map.zones if zone.plots >= 10}
+        for text in build_scene(zone_map, measure).texts:
+            if text.subject in large:
+                xs = np.linspace(text.box.left, text.box.right, 20)
+                under = zone_map.shape.sampled(zone_map.grid, xs, np.array([text.middle[1]]))
+                shares.append((under == text.subject[1]).mean())
+    assert min(shares) > 0.6
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        ("english", {"Grassland", "Road", "River", "30 miles (a hex is 6)"}),
+        ("spanish", {"Pradera", "Camino", "Río", "30 millas (hexágono de 6)"}),
+    ],
+)
+def test_the_legend_has_open_land_roads_and_the_river_in_the_language_of_the_names(names, words):
+    zone_map = hex_realm()
+    drawing = replace(zone_map.drawing, names=names, extras=frozenset({"legend", "scale_bar"}))
+    assert words <= {text.lines[0] for text in build_scene(replace(zone_map, drawing=drawing), measure).texts}
+
+
+def test_a_town_has_its_scale_in_the_language_of_its_names_and_letters_its_church_once():
+    hamlet = next(each for each in BUILT_IN_PRESETS if each.name == "Hamlet")
+    zone_map = with_town(replace(generate_map(hamlet.settings, "1"), drawing=Drawing(**hamlet.drawing, names="german")))
+    words = [" ".join(text.lines) for text in build_scene(zone_map, measure).texts]
+    [church] = (place.name for place in zone_map.places.values() if place.use == "temple")
+    assert words.count(church) == 1
+    assert any(re.fullmatch(r"\d+ Meter", each) for each in words)
 
 
 def test_every_settlement_of_hex_realm_is_named():
@@ -109,7 +184,7 @@ def test_a_tabletop_export_says_how_long_a_plot_is(grid, tmp_path):
 
 
 def test_the_flags_set_the_scale_and_the_map_file_keeps_it(tmp_path, capsys):
-    flags = ["map", "--preset", "Hex realm", "--style", "realm", "--river", "--plot-length", "8", "--kilometres", "-o"]
+    flags = ["map", "--preset", "Hex realm", "--river", "--plot-length", "8", "--kilometres", "-o"]
     for name in ("m.groundplan", "m.svg"):
         assert main([*flags, str(tmp_path / name)]) == 0
     assert "no effect" not in capsys.readouterr().err
