@@ -34,7 +34,7 @@ _NOTICE_OF = {
     r"contourpy/": "contourpy",
     r"highspy/": "highspy",
     r"charset_normalizer/": "charset-normalizer",
-    r"msgspec/": "msgspec",
+    r"msgspec/": "msgspec-parts",
     r"python_calamine/": "calamine-parts",
     r"playhouse/": "peewee",
     r"engine/": "cython",
