@@ -4,7 +4,7 @@ python3 run.py          open the window; any other arguments go to `groundplan`
 python3 run.py test     run the tests on every core; --slow adds the long ones, and other arguments go to pytest
 python3 run.py lint     run ruff, mypy and import-linter
 python3 run.py bench    measure speed and memory
-python3 run.py compile  compile the growth loop now, and show why if that fails
+python3 run.py compile  build the compiled modules now, and show why if that fails
 python3 run.py build    make this system's installers in dist/
 """
 
@@ -118,10 +118,10 @@ def prepare_compiled() -> None:
             return
         # Where the attempt could not be noted, it would be made at every start.
         COMPILED.write_text("", encoding="utf-8")
-        say("Compiling the growth loop. This takes half a minute.")
+        say("Compiling the parts that make maps and deals. This takes a minute or two.")
         steps = (pip_install(requirements("compile")), [str(PYTHON), *COMPILE])
         if any(subprocess.run(step, cwd=ROOT, capture_output=True).returncode for step in steps):
-            say("That failed, so maps will grow more slowly. To try again and see why, run: python3 run.py compile")
+            say("That failed, so maps and deals will take longer. To try again and see why, run: python3 run.py compile")
         COMPILED.write_text(state(), encoding="utf-8")
 
 

@@ -16,7 +16,7 @@ class CompilingHook(BuildHookInterface):  # type: ignore[type-arg]
         compiling = runpy.run_path(str(Path(__file__).with_name("compiling.py")))
         self._work = TemporaryDirectory()
         if not compiling["has_compiler"]():
-            self.app.display_warning("There is no C compiler with Python's headers, so maps will grow more slowly.")
+            self.app.display_warning("With no C compiler or no Python headers, maps and deals will take longer.")
             return
         try:
             if version == "editable":
@@ -27,7 +27,7 @@ class CompilingHook(BuildHookInterface):  # type: ignore[type-arg]
                 binary = compiling["build"](name, source, Path(self._work.name))
                 binaries[str(binary)] = source.with_name(binary.name).relative_to(compiling["ROOT"]).as_posix()
         except (BaseError, CCompilerError) as error:
-            self.app.display_warning(f"Compiling failed, so maps will grow more slowly: {error}")
+            self.app.display_warning(f"Compiling failed, so maps and deals will take longer: {error}")
             return
         build_data["force_include"] |= binaries
         build_data["pure_python"], build_data["infer_tag"] = False, True
