@@ -41,7 +41,8 @@ class WindowCheck(QObject):
         QTimer.singleShot(_GIVE_UP_MS, lambda: QApplication.exit(1))
 
     def _run(self, window: MainWindow) -> Iterator[None]:
-        for kind in TABS:
+        first = TABS[window.tabs.currentIndex()]
+        for kind in dict.fromkeys([first, *TABS]):
             document = window.show_tab(kind).document
             while not document.result and window.jobs.running:
                 yield
@@ -52,7 +53,7 @@ class WindowCheck(QObject):
             window.repaint()
             print(f"The window painted the {kind.title} tab.", flush=True)
             # A pause, in which the benchmark reads the memory at rest.
-            yield from (None for _ in range(_REST_TICKS if kind is TABS[0] else 0))
+            yield from (None for _ in range(_REST_TICKS if kind is first else 0))
         from app.window.manual import MANUAL_PAGES, manual_folder
 
         missing = [page for page in MANUAL_PAGES if not (manual_folder() / page).is_file()]
