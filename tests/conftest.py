@@ -12,6 +12,7 @@ from PySide6.QtGui import QFont
 from engine.files.folders import user_folders
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["QT_STYLE_OVERRIDE"] = "fusion"  # as the program's own start chooses
 # Many tests start the program, which would then compile its source at each start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if sys.platform == "win32":

@@ -70,9 +70,10 @@ def set_role(widget: W, role: str) -> W:
 
 
 def restyle(widget: W, name: str, value: object) -> W:
-    if widget.property(name) != value:
+    if (old := widget.property(name)) != value:
         widget.setProperty(name, value)
-        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+        # To the style sheet, a property that was never set is as good as false.
+        if (old or value) and widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
             widget.style().unpolish(widget)
             widget.style().polish(widget)
     return widget

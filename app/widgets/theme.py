@@ -70,8 +70,6 @@ def apply_theme(name: str) -> None:
     sheet = Template((RESOURCES / "themes" / "window.qss").read_text(encoding="utf-8"))
     style_sheet = sheet.substitute(colours, icons=(RESOURCES / "icons").as_posix(), **sizes)
     if style_sheet != application.styleSheet():
-        if not application.styleSheet() and application.style().name() != STYLE:
-            application.setStyle(STYLE)
         application.setPalette(palette)
         application.setStyleSheet(style_sheet)
 

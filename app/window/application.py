@@ -31,10 +31,10 @@ class Application(QApplication):
 
 
 def run_application(paths: Sequence[Path], *, is_check: bool) -> int:
-    application = Application(["groundplan"])
+    # The style comes first, or each widget would be styled twice.
+    application = Application(["groundplan", "-style", STYLE])
     application.setApplicationName("Groundplan")
     application.setDesktopFileName("groundplan")
-    application.setStyle(STYLE)  # Before any widget exists, or each would be styled twice.
     folders = user_folders()
     reporter = CrashReporter(folders.logs)
     window = reporter.window = MainWindow(folders)

@@ -1,5 +1,6 @@
 """Checks that a window can open. Qt aborts the process when it cannot, so this comes before any of Qt."""
 
+import builtins
 import ctypes
 import gc
 import os
@@ -30,6 +31,7 @@ def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
     # These import faster from here: deep in a chain of imports, Python 3.11 keeps mapping and unmapping its stack.
     for library in ("numpy", "tomllib"):
         import_module(library)
+    _load_qt()
     from app.window.application import run_application
 
     if needs_x:
@@ -39,3 +41,9 @@ def open_window(paths: Sequence[Path], *, is_check: bool = False) -> int:
         if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
             raise GroundplanError(_NO_DISPLAY)
     return run_application(paths, is_check=is_check)
+
+
+def _load_qt() -> None:
+    """Without PySide's import hook. It reads the source of every module, for a `__feature__` that none here uses."""
+    import_module("PySide6.QtCore")
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)

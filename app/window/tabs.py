@@ -11,7 +11,6 @@ from engine.errors import FileError
 from engine.files.reading import MB, read_text
 from engine.text.codes import MAP_CODE, TOKEN_CODE
 from engine.text.phrases import listed
-from engine.zones.formats.map_json import MAP_SUFFIX
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ ZONES_TAB = TabKind(
     code_kind=MAP_CODE,
     file_kinds=(
         # A map has a preset's keys too, so it is looked for first. A preset's "grid" is a word, and a map's a list.
-        FileKind("map", (MAP_SUFFIX, ".json"), r'zones|grid(?="\s*:\s*\[)|format(?="\s*:\s*"groundplan-map)'),
+        FileKind("map", (".groundplan", ".json"), r'zones|grid(?="\s*:\s*\[)|format(?="\s*:\s*"groundplan-map)'),
         FileKind("preset", (".json",), "max_occupied|zone_max_size"),
     ),
     build=_build_zones_tab,

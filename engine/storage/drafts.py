@@ -22,7 +22,6 @@ from engine.files.writing import delete_file
 from engine.storage.labels import timestamp
 from engine.storage.stored_map import stored_header, stored_map, stored_plots
 from engine.zones.appearance import BattleMap, Marker, Place
-from engine.zones.drawing.thumbnail import thumbnail
 from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.zone_map import ZoneMap
 
@@ -94,6 +93,8 @@ def _digest(data: bytes) -> str:
 
 
 def write_draft(draft: Draft, path: Path) -> None:
+    from engine.zones.drawing.thumbnail import thumbnail  # The window starts without the themes.
+
     zone_map = draft.zone_map
     facts = {
         "digest": map_digest(zone_map),
