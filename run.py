@@ -121,7 +121,7 @@ def prepare_compiled() -> None:
         say("Compiling the parts that make maps and deals. This takes a minute or two.")
         steps = (pip_install(requirements("compile")), [str(PYTHON), *COMPILE])
         if any(subprocess.run(step, cwd=ROOT, capture_output=True).returncode for step in steps):
-            say("That failed, so maps and deals will take longer. To try again and see why, run: python3 run.py compile")
+            say("That failed, so maps and deals will be slower. To try again and see why, run: python3 run.py compile")
         COMPILED.write_text(state(), encoding="utf-8")
 
 

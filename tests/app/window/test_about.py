@@ -23,7 +23,7 @@ def test_the_source_links_follow_the_versions_in_use(monkeypatch):
         "Sam Leffler and Silicon Graphics may not be used",
         "src/3rdparty/harfbuzz-ng",
         "SIL OPEN FONT LICENSE",
-        "Reserved Font Name \"Lato\"",
+        'Reserved Font Name "Lato"',
         "Copyright 2018 Ulf Adams",
         "calamine, by Johann Tuffe",
         "TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION",
