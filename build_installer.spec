@@ -20,7 +20,7 @@ analysis = Analysis(
     excludes=bundle.UNUSED_MODULES,
 )
 binaries = bundle.slimmed(analysis.binaries, work)
-datas = bundle.needed_data(analysis.datas, binaries) + bundle.notices(binaries, work)
+datas = bundle.needed_data(analysis.datas, binaries) + bundle.notices(analysis.pure, binaries, work)
 archive = PYZ(analysis.pure)
 icon = bundle.icon_file(ROOT, work)
 

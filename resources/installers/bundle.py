@@ -17,7 +17,7 @@ UNUSED_MODULES = [
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtOpenGL", "PySide6.QtQml"),
     *("numpy.f2py", "numpy.testing", "numpy.random", "numpy.fft", "numpy.polynomial"),
     *("tkinter", "unittest", "pydoc", "readline", "curses", "ssl", "_ssl", "lzma", "bz2", "setuptools", "yaml"),
-    *("Cython.Build", "Cython.Compiler"),
+    *("Cython.Build", "Cython.Compiler", "attr", "attrs"),
 ]
 
 _QT_PLUGINS = re.compile(
@@ -98,11 +98,12 @@ def needed_data(datas: list[Entry], binaries: list[Entry]) -> list[Entry]:
     ]
 
 
-def notices(binaries: list[Entry], work: Path) -> list[Entry]:
+def notices(modules: list[Entry], binaries: list[Entry], work: Path) -> list[Entry]:
     """The licence texts of what the bundle carries, where the About box finds them."""
     texts = licences.gathered()
     if sys.platform != "darwin":  # whose files have other names
-        licences.check([Path(place).as_posix() for place, _, _ in binaries], texts)
+        packages = {name.partition(".")[0] for name, source, _ in modules if "site-packages" in source}
+        licences.check([*sorted(packages), *(Path(place).as_posix() for place, _, _ in binaries)], texts)
     entries = []
     for name, text in texts.items():
         target = work / f"20-{name}.txt"

@@ -17,7 +17,8 @@ WHEELS = (
 )
 _BUNDLED_IF_INSTALLED = ("typing_extensions",)
 
-# A compiled file's place in the Linux or Windows bundle, and the notice that covers it. The first match counts.
+# A compiled file's place in the Linux or Windows bundle, or a package's name, and the notice that covers it.
+# The first match counts.
 _QT_PLUGINS = r"PySide6/(Qt/)?plugins/"
 _NOTICE_OF = {
     r"([\w.]+/)?(vcruntime|msvcp)140": "visual-cpp",
@@ -44,6 +45,11 @@ _NOTICE_OF = {
     r"(lib)?ffi[.-]": "libffi",
     r"libexpat\.": "expat",
     r"zlib1?\.": "zlib",
+    r"(PySide6|shiboken6)$": "lgpl-3",
+    r"playhouse$": "peewee",
+    r"_pyi_rth_utils$": "pyinstaller",
+    r"cython$": "cython",
+    **{name.replace("-", "_") + "$": name for name in (*WHEELS, *_BUNDLED_IF_INSTALLED)},
 }
 
 
@@ -69,7 +75,7 @@ def gathered() -> dict[str, str]:
 
 
 def check(places: Sequence[str], gathered_names: Collection[str]) -> None:
-    """Stops the build if a wheel or a compiled file has no notice."""
+    """Stops the build if a package or a compiled file has no notice."""
     at_hand = {*gathered_names, *(path.stem.partition("-")[2] for path in _NOTICES.glob("*.txt"))}
     lacking = [name for name in WHEELS if name not in at_hand]
     for place in places:

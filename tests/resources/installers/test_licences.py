@@ -28,6 +28,7 @@ def test_qts_commercial_licence_is_not_gathered(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "stranger",
     [
+        "attrs",
         "libnew.so.1",
         "numpy.libs/libnew.so",
         "PySide6/Qt/lib/libQt6Pdf.so.6",
@@ -41,7 +42,14 @@ def test_qts_commercial_licence_is_not_gathered(tmp_path, monkeypatch):
     ],
 )
 def test_a_library_with_no_notice_stops_the_build_and_is_named_alone(stranger):
-    known = ["PySide6/Qt/lib/libicuuc.so.73", "PySide6/Qt/plugins/imageformats/libqwebp.so", "shapely.libs/libgeos.so"]
+    known = [
+        "python_calamine",
+        "Cython",
+        "PySide6",
+        "PySide6/Qt/lib/libicuuc.so.73",
+        "PySide6/Qt/plugins/imageformats/libqwebp.so",
+        "shapely.libs/libgeos.so",
+    ]
     with pytest.raises(SystemExit, match=re.escape(f"covers {stranger}. ")):
         licences.check([*known, stranger], licences.WHEELS)
 
