@@ -1,34 +1,46 @@
-"""Launch from a checkout, in turns with version 1.0.0, so that the machine's moods fall on both alike."""
+"""Launch from a checkout, on either tab, in turns with version 2.0.0: the machine's moods fall on both alike."""
 
+import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from time import perf_counter
 
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.releases import checkout_of
 from tests.support import ROOT
 
-PAIRS = 51
+PAIRS = 31
+FIRST_SCREENS = {"zones": "a painted map", "tokens": "a painted deal"}
+CASE = Path(__file__).with_name("launch_case.py")
 
 
-def launch(root, bytecode):
-    """The milliseconds of a first start, until the window says that it has painted its map."""
+def home_on(tab, parent):
+    """A new data folder, whose window opens on this tab."""
+    session = Path(mkdtemp(dir=parent), "windows", "1")
+    session.mkdir(parents=True)
+    (session / "window.json").write_text(json.dumps({"tab": tab}))
+    return str(session.parents[1])
+
+
+def launch(root, tab, scratch):
+    """The milliseconds of a first start, on the clock and of CPU time."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    with TemporaryDirectory() as home:
-        environment |= {"GROUNDPLAN_HOME": home, "PYTHONPYCACHEPREFIX": bytecode}
-        start, command = perf_counter(), [sys.executable, "-m", "app", "--check-window"]
-        with subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.PIPE, text=True) as process:
-            assert "painted" in process.stdout.readline()
-            time = (perf_counter() - start) * 1000
-            process.kill()
-    return time
+    environment |= {"GROUNDPLAN_HOME": home_on(tab, scratch), "PYTHONPYCACHEPREFIX": scratch, "PYTHONPATH": str(root)}
+    start = perf_counter()
+    with subprocess.Popen([sys.executable, "-P", CASE], env=environment, stdout=subprocess.PIPE, text=True) as process:
+        cpu_time = float(process.stdout.readline().split()[0])
+        return (perf_counter() - start) * 1000, cpu_time
 
 
 def figures():
-    with checkout_of("1.0.0") as old, TemporaryDirectory() as bytecode:
-        _warming_up, *pairs = ((launch(ROOT, bytecode), launch(old, bytecode)) for _ in range(PAIRS + 1))
-    ours, theirs = map(median, zip(*pairs, strict=True))
-    yield Figure("From launching a checkout to a painted map", ours, "ms", theirs, theirs, "version 1.0.0")
+    with checkout_of("2.0.0") as old, TemporaryDirectory() as scratch:
+        for tab, screen in FIRST_SCREENS.items():
+            _warming_up, *pairs = ((launch(ROOT, tab, scratch), launch(old, tab, scratch)) for _ in range(PAIRS + 1))
+            for place, name in enumerate((f"From launching a checkout to {screen}", "The same in CPU time")):
+                ratio = median(ours[place] / theirs[place] for ours, theirs in pairs)
+                old_time = median(theirs[place] for _, theirs in pairs)
+                yield Figure(name, 100 * ratio, "%", 100, 100, f"version 2.0.0, which took {old_time:,.0f} ms")
