@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise
 from math import ceil, inf
 from typing import NamedTuple
 
@@ -201,19 +201,18 @@ class _RoadNetwork:
         self.roads: list[list[int]] = []
         self._neighbours = neighbours
         self._costs: list[float] = [*costs.tolist(), inf]  # The last is for -1, beyond the rim.
-        self._paved_steps: set[tuple[int, int]] = set()
-        self._on_or_by_a_road: set[int] = set()
+        # Of the steps along or beside a road. Any other costs what its node does.
+        self._step_costs: dict[tuple[int, int], float] = {}
         self._on_a_road: set[int] = set()
 
     def join(self, start: int, end: int) -> None:
         way = self._cheapest_way(start, end)
-        for is_paved, group in groupby(pairwise(way), self._paved_steps.__contains__):
+        for is_paved, group in groupby(pairwise(way), lambda step: self._step_costs.get(step) == _PAVED_COST):
             if not is_paved:
                 steps = list(group)
                 self.roads.append([steps[0][0], *(node for _, node in steps)])
-        self._paved_steps.update(pairwise(way), pairwise(way[::-1]))
-        self._on_a_road.update(way)
-        self._on_or_by_a_road.update(way, *(self._neighbours[node] for node in way))
+                for step in steps:
+                    self._pave(*step)
 
     def _cheapest_way(self, start: int, end: int) -> list[int]:
         """Dijkstra's search, which stops at the end. There must be a way."""
@@ -221,20 +220,28 @@ class _RoadNetwork:
         while (nearest := heappop(waiting))[1] != end:
             total, node = nearest
             for other in self._neighbours[node] if total == totals[node] else ():
-                if (further := total + self._cost_of_step(node, other)) < totals.get(other, inf):
+                further = total + self._step_costs.get((node, other), self._costs[other])
+                if further < totals.get(other, inf):
                     totals[other], before[other] = further, node
                     heappush(waiting, (further, other))
         return _way_back(end, before)
 
-    def _cost_of_step(self, node: int, other: int) -> float:
-        if node not in self._on_or_by_a_road or other not in self._on_or_by_a_road:
-            return self._costs[other]
-        if (node, other) in self._paved_steps:
-            return _PAVED_COST
-        near, near_other = (set(self._neighbours[each]) - {node, other} for each in (node, other))
-        is_alongside = not self._paved_steps.isdisjoint(product(near, near_other))
-        cuts_a_corner = node in self._on_a_road and other in self._on_a_road
-        return self._costs[other] + _ALONGSIDE_COST * (is_alongside or cuts_a_corner)
+    def _pave(self, start: int, end: int) -> None:
+        neighbours = self._neighbours
+        self._step_costs[start, end] = self._step_costs[end, start] = _PAVED_COST
+        # The steps beside this one lead from a neighbour of its start to one of its end.
+        for node in set(neighbours[start]) - {end, -1}:
+            for other in set(neighbours[node]).intersection(neighbours[end]) - {start, -1}:
+                self._discourage(node, other)
+        # Nor should a new road cut a corner of this one.
+        self._on_a_road |= {start, end}
+        for node in (start, end):
+            for other in self._on_a_road.intersection(neighbours[node]):
+                self._discourage(node, other)
+
+    def _discourage(self, node: int, other: int) -> None:
+        self._step_costs.setdefault((node, other), self._costs[other] + _ALONGSIDE_COST)
+        self._step_costs.setdefault((other, node), self._costs[node] + _ALONGSIDE_COST)
 
 
 def _worth_building(links: list[_Link]) -> list[tuple[int, int]]:
