@@ -331,10 +331,11 @@ def test_faulty_lettering_is_refused_with_its_line(line, words):
 @pytest.mark.slow
 @pytest.mark.parametrize(("key", "era"), EVERY_SET)
 def test_the_one_church_of_a_small_zone_has_its_name_also_after_a_change_of_set(key, era):
-    preset = "Hamlet" if era == "medieval" else "River city"
-    for zone_map in (built(preset, names=key, era=era), named(replace(built(preset, era=era), edited=True), key)):
-        [zone] = (zone for zone, look in zone_map.zone_looks().items() if look == "temple")
-        assert zone_map.names[zone] in [place.name for place in zone_map.places.values() if place.use == "temple"]
+    types = ZoneType("Church", 1, 1, 16, 16, place="centre"), ZoneType("Houses", 1, 1, 120, 120)
+    zone_map = generate_map(MapSettings(14, 100, "scattered", types), "1")
+    zone_map = town.with_town(replace(zone_map, drawing=Drawing("town", surround=COUNTRYSIDE, era=era, names=key)))
+    for each in (zone_map, named(replace(zone_map, edited=True), "fantasy" if key == "german" else "german")):
+        assert [place.name for place in each.places.values() if place.use == "temple"] == [each.names[1]]
 
 
 @pytest.mark.parametrize(("plots", "is_shared"), [(14, True), (40, False)])
