@@ -21,7 +21,7 @@ from engine.zones.battle.saved import resized
 from engine.zones.editing.town import with_town
 from engine.zones.town_model import INN
 from tests.benchmarks.bench import Bench, pause
-from tests.benchmarks.figure import Figure, memory_of, milliseconds, square
+from tests.benchmarks.figure import Figure, Loops, memory_of, milliseconds, square
 from tests.benchmarks.releases import checkout_of
 from tests.benchmarks.town_case import town_map
 
@@ -86,7 +86,7 @@ def the_largest(folder):
         start = partial(bench.jobs.start, "Exporting", work)
         stall = bench.finish(start)
         yield Figure(
-            f"Longest freeze while exporting {largest} as {each.suffix}", stall, "ms", 100, idle, "an idle window"
+            f"Longest freeze while exporting {largest} as {each.suffix}", stall, "ms", Loops(1), idle, "an idle window"
         )
         yield Figure("Cancelling that", bench.cancelling(start, 1), "ms", None, idle, "an idle window’s longest freeze")
     bench.window.close()

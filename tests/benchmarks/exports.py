@@ -11,7 +11,7 @@ from engine.files.folders import user_folders
 from engine.progress import no_progress
 from engine.zones.appearance import TOWN, Drawing
 from tests.benchmarks.bench import Bench, pause
-from tests.benchmarks.figure import Figure, milliseconds
+from tests.benchmarks.figure import Figure, Loops, milliseconds
 
 
 def figures():
@@ -29,7 +29,7 @@ def figures():
         "Exporting a Town as a PNG of 4,000 pixels",
         time,
         "ms",
-        3000,
+        Loops(30),
         milliseconds(in_one_piece),
         "painted in one piece and saved by Qt",
     )
@@ -39,7 +39,7 @@ def figures():
         work = partial(each.write, export, folder / f"town{each.suffix}")
         stall = bench.finish(partial(bench.jobs.start, "Exporting", work))
         yield Figure(
-            f"Longest freeze while exporting a Town as {each.suffix}", stall, "ms", 100, idle, "an idle window"
+            f"Longest freeze while exporting a Town as {each.suffix}", stall, "ms", Loops(1), idle, "an idle window"
         )
     bench.window.close()
     application.quit()

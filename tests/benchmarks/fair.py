@@ -4,10 +4,10 @@ from dataclasses import replace
 from statistics import median
 
 from engine import MapSettings, ZoneType, generate_map
-from tests.benchmarks.figure import Figure, milliseconds, square
+from tests.benchmarks.figure import Figure, Loops, milliseconds, square
 
-# Size, zones, runs, and the target in milliseconds.
-CASES = ((24, 4, 41, 20), (512, 100, 3, 3000), (2048, 100, 1, 60_000), (2048, 10_000, 1, 60_000))
+# Size, zones, runs, and the target in fixed loops.
+CASES = ((24, 4, 41, 0.2), (512, 100, 3, 30), (2048, 100, 1, 600), (2048, 10_000, 1, 600))
 
 
 def typical(settings, runs):
@@ -22,7 +22,7 @@ def figures():
             f"Sharing a {square(size)} map fairly among {zones:,} zones",
             typical(fair, runs),
             "ms",
-            most,
+            Loops(most),
             scattered,
             "the scattered layout",
         )

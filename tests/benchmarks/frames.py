@@ -12,7 +12,7 @@ from app.zones.pictures.art import MapArt
 from engine import MapSettings, generate_map
 from engine.zones.settings import GRIDS, scaled_to
 from tests.benchmarks.bench import Bench
-from tests.benchmarks.figure import Figure
+from tests.benchmarks.figure import Figure, Loops
 from tests.benchmarks.growth import LARGEST_MAPS
 from tests.support import python_command
 
@@ -46,7 +46,7 @@ def figures():
         for name in MAPS:
             time = max(times[f"{name} on {grid}"] for grid in GRIDS)
             what = f"A frame of panning or zooming a {name}, at {scale:.0%} scaling"
-            yield Figure(what, time, "ms", 20, blank, "an empty view")
+            yield Figure(what, time, "ms", Loops(0.2), blank, "an empty view")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from engine import Apart, TokenSettings, load_profile, token_odds
 from engine.tokens import deal
-from tests.benchmarks.figure import Figure, milliseconds
+from tests.benchmarks.figure import Figure, Loops, milliseconds
 from tests.engine.tokens.shuffling.boards import HEXAGON, hexes, types_of
 
 
@@ -24,4 +24,4 @@ def figures():
         time = median(milliseconds(sampled, settings) for _ in range(3))
         with patch("os.cpu_count", return_value=1):
             baseline = milliseconds(sampled, settings)
-        yield Figure(f"Odds to a margin of 2 points for {name}", time, "ms", 5000, baseline, "on one core")
+        yield Figure(f"Odds to a margin of 2 points for {name}", time, "ms", Loops(50), baseline, "on one core")

@@ -14,7 +14,7 @@ from engine.tokens.games.game_file import write_game
 from engine.tokens.games.library import built_in_games
 from tests.app.tokens.games import game
 from tests.benchmarks.bench import Bench, pause
-from tests.benchmarks.figure import Figure
+from tests.benchmarks.figure import Figure, Loops
 from tests.benchmarks.tokens import first_deal, median_of_three, one_by_one
 from tests.engine.tokens.shuffling.boards import hexes, types_of
 
@@ -71,7 +71,7 @@ def window_figures():
             f"Longest freeze while opening, dealing, ticking and zooming {name}",
             time,
             "ms",
-            100,
+            Loops(1),
             idle,
             "an idle window",
         )
@@ -93,21 +93,26 @@ def figures():
 
     large = plots(50, 40, types_of(*[300] * 6))
     deals = [
-        *((each.name, TokenSettings(random, board=each), 30) for each in built_in_games()),
+        *((each.name, TokenSettings(random, board=each), 0.3) for each in built_in_games()),
         (
             "42 hexes to six players, each apart",
             TokenSettings(random, board=plots(7, 6, ()), players=6, rules=[Apart()]),
-            30,
+            0.3,
         ),
-        ("the USA, with 12 types of 4 in balance", twelve(4), 30),
-        ("the USA, with 12 types of 6 in balance", twelve(6), 30),
-        ("2,000 plots, with 6 types in proportion", TokenSettings(random, board=large, rules=[InProportion()]), 1000),
-        ("2,000 plots, with 6 types each apart", TokenSettings(random, board=large, rules=[Apart()]), 1000),
+        ("the USA, with 12 types of 4 in balance", twelve(4), 0.3),
+        ("the USA, with 12 types of 6 in balance", twelve(6), 0.3),
+        ("2,000 plots, with 6 types in proportion", TokenSettings(random, board=large, rules=[InProportion()]), 10),
+        ("2,000 plots, with 6 types each apart", TokenSettings(random, board=large, rules=[Apart()]), 10),
     ]
     for name, settings, most in deals:
         time, baseline = median_of_three(first_deal, settings), median_of_three(one_by_one, settings)
-        yield Figure(f"Dealing {name}", time, "ms", most, baseline, "a draw with no rules")
+        yield Figure(f"Dealing {name}", time, "ms", Loops(most), baseline, "a draw with no rules")
+    uneven = hexes([(q, r) for q in range(50) for r in range(40)], (), lambda cell: f"Zone {cell[0] ** 2 // 125}")
     refusals = [
+        (
+            "2,000 hexes to 12 players, each apart and in balance",
+            TokenSettings(balanced, board=uneven, players=12, rules=[Apart()]),
+        ),
         ("the USA, with 12 types of 8 in balance", twelve(8)),
         (
             "42 hexes to two players, each apart",
@@ -116,5 +121,5 @@ def figures():
     ]
     for name, settings in refusals:
         time, baseline = median_of_three(refused, settings), median_of_three(one_by_one, settings)
-        yield Figure(f"Refusing {name}, with fixes", time, "ms", 2000, baseline, "a draw with no rules")
+        yield Figure(f"Refusing {name}, with fixes", time, "ms", Loops(20), baseline, "a draw with no rules")
     yield from window_figures()

@@ -15,7 +15,7 @@ from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.game import Game
 from engine.tokens.profiles.profile import Weights
 from tests.benchmarks import odds
-from tests.benchmarks.figure import Figure, milliseconds
+from tests.benchmarks.figure import Figure, Loops, milliseconds
 from tests.benchmarks.releases import checkout_of
 from tests.benchmarks.tokens_case import CASES
 from tests.engine.tokens.small_games import board_of
@@ -89,32 +89,34 @@ def usa_figures(starters):
         TokenSettings(profile, *pair, limit) for profile, pair, limit in product([*starters, extreme], counts, limits)
     ]
     for name, requests, most in (
-        ("up to 20 + 20 tokens on the USA", small, 50),
+        ("up to 20 + 20 tokens on the USA", small, 0.5),
         (
             "up to 20 + 20 tokens on the USA, with three ranges",
             [replace(each, ranges=RANGES) for each in small if each.counts[0] > 1],
-            50,
+            0.5,
         ),
-        ("or refusing any number of tokens on the USA", large, 1000),
+        ("or refusing any number of tokens on the USA", large, 10),
         (
             "or refusing any number of tokens on the USA, with three ranges",
             [replace(each, ranges=RANGES) for each in large],
-            1000,
+            10,
         ),
     ):
         time, worst = slowest(requests, first_deal)
-        yield Figure(f"Dealing {name}", time, "ms", most, milliseconds(one_by_one, worst), "a draw with no balance")
+        yield Figure(
+            f"Dealing {name}", time, "ms", Loops(most), milliseconds(one_by_one, worst), "a draw with no balance"
+        )
 
     for ending, ranges in (("", ()), (", with three ranges", RANGES)):
         name = f"Counting the odds of 10 + 10 tokens on the USA{ending}"
         time, worst = slowest([TokenSettings(profile, ranges=ranges) for profile in starters], token_odds)
-        yield Figure(name, time, "ms", 200, milliseconds(many_deals, worst), "simulating 1,000 boards")
+        yield Figure(name, time, "ms", Loops(2), milliseconds(many_deals, worst), "simulating 1,000 boards")
     time, worst = slowest([TokenSettings(profile, n, n) for profile in starters for n in (10, 20, 35)], many_deals)
     yield Figure(
         "Dealing 1,000 boards on the USA with the same settings",
         time,
         "ms",
-        1000,
+        Loops(10),
         1000 * milliseconds(first_deal, worst),
         "counting anew for each",
     )
@@ -122,12 +124,12 @@ def usa_figures(starters):
 
 def many_types_figures(starters):
     for name, more, work, most in (
-        ("Dealing 10 + 10 + 10 tokens on the USA", ("hotels",), first_deal, 300),
-        ("Counting the odds of 10 + 10 + 10 tokens on the USA", ("hotels",), odds_or_refusal, 1000),
-        ("Dealing 10 + 10 + 10 + 10 tokens on the USA", ("hotels", "tents"), first_deal, 3000),
+        ("Dealing 10 + 10 + 10 tokens on the USA", ("hotels",), first_deal, 3),
+        ("Counting the odds of 10 + 10 + 10 tokens on the USA", ("hotels",), odds_or_refusal, 10),
+        ("Dealing 10 + 10 + 10 + 10 tokens on the USA", ("hotels", "tents"), first_deal, 30),
     ):
         time, worst = slowest([TokenSettings(profile, tokens=dict.fromkeys(more, 10)) for profile in starters], work)
-        yield Figure(name, time, "ms", most, milliseconds(work, TokenSettings(worst.profile)), "10 + 10 tokens")
+        yield Figure(name, time, "ms", Loops(most), milliseconds(work, TokenSettings(worst.profile)), "10 + 10 tokens")
 
 
 def measure(root, case):
@@ -148,14 +150,14 @@ def slow_board_figures():
     shared = TokenSettings(balanced, 150, 150, board=TWO_GROUPS)
     times = [milliseconds(first_deal, each) for each in (shared, shared.with_counts((15, 15)))]
     name = "Dealing 150 + 150 tokens on two storms that share 98 spaces"
-    yield Figure(name, times[0], "ms", 60_000, times[1], "15 + 15 tokens")
+    yield Figure(name, times[0], "ms", Loops(600), times[1], "15 + 15 tokens")
     too_much = TokenSettings(load_profile("Coastal Elites"), 90, 90, board=large, tokens={"hotels": 90, "tents": 90})
     name = "Dealing 90 + 90 + 90 + 90 tokens on 388 spaces, which is too much to count"
     yield Figure(
         name,
         milliseconds(first_deal, too_much),
         "ms",
-        2000,
+        Loops(20),
         milliseconds(one_by_one, too_much),
         "a draw with no balance",
     )

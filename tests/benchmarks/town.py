@@ -22,7 +22,7 @@ from engine.zones.editing.town import with_town
 from engine.zones.settings import scaled_to
 from tests.benchmarks import town_case
 from tests.benchmarks.bench import Bench, pause
-from tests.benchmarks.figure import Figure, memory_of, square
+from tests.benchmarks.figure import Figure, Loops, memory_of, square
 from tests.benchmarks.releases import checkout_of
 from tests.support import ROOT
 
@@ -145,11 +145,11 @@ def in_the_window():
         bench.finish(document.generate)
         flat_frames, town, plots = bench.frames(), f"{square(size)} Town", "the Plots style"
         stall = max(bench.finish(lambda: document.set_drawing(Drawing("town"))), bench.finish(document.generate))
-        yield Figure(f"Longest freeze while generating a {town}", stall, "ms", 100, idle, "an idle window")
+        yield Figure(f"Longest freeze while generating a {town}", stall, "ms", Loops(1), idle, "an idle window")
         unselected = bench.frames()
         document.select(frozenset([1]))
         slower = max(unselected, bench.frames())
-        yield Figure(f"A frame of panning or zooming a {town}", slower, "ms", 20, flat_frames, plots)
+        yield Figure(f"A frame of panning or zooming a {town}", slower, "ms", Loops(0.2), flat_frames, plots)
         document.select(frozenset())
     yield Figure(
         f"Peak memory of the window, showing a {town}", peak_memory("town"), "MB", 1000, peak_memory("plots"), plots

@@ -20,13 +20,13 @@ from engine.storage.rows import put_row
 from engine.storage.tables import MAPS
 from engine.zones.settings import scaled_to
 from tests.benchmarks.bench import Bench, pause, run_until
-from tests.benchmarks.figure import Figure, milliseconds, square
+from tests.benchmarks.figure import Figure, Loops, milliseconds, square
 from tests.benchmarks.growth import LARGEST_MAPS
 from tests.engine.zones.literal import grow_literally
 
 
 def generating(bench):
-    for size, most in ((64, 50), (256, 150)):
+    for size, most in ((64, Loops(0.5)), (256, Loops(1.5))):
         bench.tab.document.edit_form(settings := scaled_to(MapSettings(), size))
         time = median(milliseconds(bench.until_painted, bench.tab.document.generate) for _ in range(21))
         literal = milliseconds(partial(grow_literally, settings, "bench", look_every=64))
@@ -37,8 +37,8 @@ def generating(bench):
 def stalls(bench, what, settings):
     document, folder, idle = bench.tab.document, user_folders().data, pause(1)
 
-    def stall(doing, time, most=100):
-        return Figure(f"Longest freeze while {doing} {what}", time, "ms", most, idle, "an idle window")
+    def stall(doing, time):
+        return Figure(f"Longest freeze while {doing} {what}", time, "ms", Loops(1), idle, "an idle window")
 
     document.edit_form(settings)
     yield stall("generating", bench.finish(document.generate))
@@ -49,10 +49,10 @@ def stalls(bench, what, settings):
         for each in MAP_FORMATS
     ]
     yield stall("exporting, in any format,", max(map(bench.finish, exports)))
-    yield stall("opening the file of", bench.finish(partial(bench.window.open_path, folder / "map.groundplan")), None)
+    yield stall("opening the file of", bench.finish(partial(bench.window.open_path, folder / "map.groundplan")))
     waits = [bench.cancelling(start, after) for start in (document.generate, *exports) for after in (0.01, 0.15, 0.5)]
     yield Figure(
-        f"Longest wait to cancel generating or exporting {what}", max(waits), "ms", 200, idle, "an idle window"
+        f"Longest wait to cancel generating or exporting {what}", max(waits), "ms", Loops(2), idle, "an idle window"
     )
 
 
@@ -69,7 +69,7 @@ def gallery(bench):
         "Opening the gallery, until its 24 default maps are painted",
         median(times),
         "ms",
-        300,
+        Loops(3),
         one,
         "generating one map",
     )
@@ -77,7 +77,7 @@ def gallery(bench):
     dialog = bench.window.findChildren(GalleryDialog)[-1]
     times = [milliseconds(bench.until_painted, partial(dialog.choices.setCurrentIndex, tab)) for tab in (1, 2, 3)]
     yield Figure(
-        "Finding the best of 1,000 default maps in the gallery", max(times), "ms", 3000, one, "generating one map"
+        "Finding the best of 1,000 default maps in the gallery", max(times), "ms", Loops(30), one, "generating one map"
     )
     dialog.reject()
 
@@ -109,7 +109,9 @@ def library(bench):
         times.append(milliseconds(open_list))
         bench.finish(panels[-1].hide)
     query = milliseconds(partial(plain_query, "SELECT id, name, created, width, height, seed FROM saved_map"))
-    yield Figure("Showing a list of 10,000 saved maps", median(times), "ms", 200, query, "the database query alone")
+    yield Figure(
+        "Showing a list of 10,000 saved maps", median(times), "ms", Loops(2), query, "the database query alone"
+    )
     pause(1)
     view, clicks = bench.tab.findChild(LibraryPanel).list, []
     for place in range(100, 10_000, 499):
@@ -125,7 +127,7 @@ def library(bench):
         "From a click in a list of 10,000 saved maps to the painted map",
         median(clicks),
         "ms",
-        50,
+        Loops(0.5),
         query,
         "the database query alone",
     )
