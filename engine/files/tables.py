@@ -14,13 +14,16 @@ from engine.text.phrases import listed, quoted
 from engine.text.tables import MAX_COLUMNS, MAX_ROWS, TOO_LARGE, tab_separated
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
 MAX_TEXT_BYTES = 512 * KB
 MAX_WORKBOOK_BYTES = 10 * MB
 MAX_UNPACKED_BYTES = 50 * MB
+
+# The first and the last cell of each, as a row and a column.
+MergedRanges = list[tuple[tuple[int, int], tuple[int, int]]]
 
 
 def read_table(path: Path, is_wanted: Callable[[str], bool]) -> NotedText:
@@ -51,11 +54,11 @@ def _read_sheets(path: Path) -> dict[str, str | None]:
             raise FileError(path.name, cause)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = (
-            book.get_sheet_by_name(each.name)
+            _load_sheet(book, each.name)
             for each in book.sheets_metadata
             if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
         )
-        return {sheet.name: _sheet_text(sheet) for sheet in sheets if sheet.end}
+        return {sheet.name: _sheet_text(sheet, merged) for sheet, merged in sheets if sheet.end}
     except PasswordError:
         raise FileError(path.name, "The workbook has a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
@@ -63,21 +66,31 @@ def _read_sheets(path: Path) -> dict[str, str | None]:
         raise FileError(path.name, cause) from None
 
 
-def _sheet_text(sheet: "CalamineSheet") -> str | None:
+def _load_sheet(book: "CalamineWorkbook", name: str) -> tuple["CalamineSheet", MergedRanges]:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in an .ods file
+        return book.get_sheet_by_name(name, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges
+
+
+def _sheet_text(sheet: "CalamineSheet", merged: MergedRanges) -> str | None:
     last_row, last_column = sheet.end or (0, 0)
     if last_row >= MAX_ROWS or last_column >= MAX_COLUMNS:
         return None
     rows = [[*map(_cell_text, cells)] for cells in sheet.to_python(skip_empty_area=False)]
-    for row, column, top in _merged_cells(sheet, last_row, last_column):
+    for row, column, top in _merged_cells(merged, last_row, last_column):
         rows[row][column] = rows[top][column]
     # The tab at each line's end shows what parts the cells, even in a single column.
     text = tab_separated([*cells, ""] for cells in rows)
     return text if len(text) <= MAX_TEXT_BYTES + MAX_ROWS * MAX_COLUMNS else None
 
 
-def _merged_cells(sheet: "CalamineSheet", last_row: int, last_column: int) -> Iterator[tuple[int, int, int]]:
+def _merged_cells(merged: MergedRanges, last_row: int, last_column: int) -> Iterator[tuple[int, int, int]]:
     """A cell that is merged downwards, as a continent is beside its lands, holds for each of its rows."""
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in merged:
         if column <= last_column:
             yield from ((row, column, top) for row in range(top + 1, min(bottom, last_row) + 1))
 
