@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
+    QModelRoleDataSpan,
     QPersistentModelIndex,
     QSignalBlocker,
     Qt,
@@ -84,6 +85,12 @@ class RowsModel(QAbstractTableModel):
         if role == Role.ToolTipRole and not column.is_number:
             return plain_tip(column.text(values[index.column() + 1]))
         return None
+
+    def multiData(self, index: Index, span: QModelRoleDataSpan) -> None:
+        """Each call from Qt waits for Python's lock while a worker is busy, so a cell's roles are given in one."""
+        for place in range(len(span)):
+            entry = span[place]
+            entry.setData(self.data(index, entry.role()))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
