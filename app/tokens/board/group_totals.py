@@ -113,7 +113,7 @@ def _balance_rule(dealt: Deal) -> str:
     is_combined = settings.profile.balance == COMBINED
     whose = together if is_combined else "Each token’s totals"
     rule = f"{whose} may differ by up to {settings.group_difference}."
-    if settings.group_difference >= (sum if is_combined else max)(settings.counts):
+    if settings.widest_gap >= (sum if is_combined else max)(settings.counts):
         rule = f"The {words.group.many} are not balanced by this profile: their totals may differ by any number."
     if dealt.spread:
         rule = f"This deal is stacked, so its {words.group.many} are not balanced. {spread_line(dealt)}."

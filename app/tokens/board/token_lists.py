@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QIcon, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -75,6 +75,12 @@ class HiddenRows(QLabel):
         self._table = table
         table.verticalScrollBar().valueChanged.connect(self._count)
         table.verticalScrollBar().rangeChanged.connect(self._count)
+        table.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self.setHidden(self._table.isHidden())
+        return False
 
     def _count(self) -> None:
         bar = self._table.verticalScrollBar()  # It counts in rows.

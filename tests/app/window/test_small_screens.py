@@ -89,6 +89,15 @@ def test_a_list_that_cannot_fit_says_how_many_rows_are_out_of_sight(launch):
     assert mansions.more.text() == f"▼ {hidden_rows(mansions.table)} more"
 
 
+def test_folded_totals_say_nothing_of_rows_out_of_sight(launch):
+    player = launch(size=(1366, 768))
+    player.act("tokens_tab")
+    totals = player.tokens.deal_pane.totals
+    for _ in range(2):
+        player.click(totals.button)
+        assert totals.more.isVisible() == totals.table.isVisible()
+
+
 def test_generate_stays_put_whatever_the_description(player, folders):
     form = player.tokens.form
     (folders.profiles / "long.md").write_text(f"Name: Long\nDescription: {'Many words. ' * 100}")
