@@ -4,7 +4,7 @@ The crop chooses an *area* of the map. The picture's *frame* is that area with r
 Both are in map coordinates, in which a plot is 1 across.
 """
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil, floor
@@ -17,7 +17,7 @@ from engine.zones.appearance import EXTRAS, REALM, TOWN
 from engine.zones.drawing.district_layers import district_hubs, district_layers, zone_shapes
 from engine.zones.drawing.extras import Extras
 from engine.zones.drawing.free_space import FreeSpace
-from engine.zones.drawing.geometry import lines
+from engine.zones.drawing.geometry import flags, lines, touching
 from engine.zones.drawing.labels import PLACES, STREET_NAMES, LabelPlacer, lettering_size
 from engine.zones.drawing.pins import Pin, PinLayer
 from engine.zones.drawing.scene import BACKGROUND, GRID, Layer, Scene, Stroke
@@ -31,6 +31,7 @@ from engine.zones.grid.zone_ids import land_bounds
 from engine.zones.realm.layers import paper_colour, realm_layers
 from engine.zones.realm.lettering import RealmExtras, RealmLabelPlacer, mark_routes
 from engine.zones.realm.routes import Routes, find_routes
+from engine.zones.town.districts.fields import FARM
 from engine.zones.town.layers import town_layers
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.shapes import TownShapes
@@ -202,12 +203,13 @@ def _area(zone_map: ZoneMap, framing: Framing) -> Rectangle:
     spots = [marker.spot for marker in zone_map.writing.markers]
     if town and town.walls:  # A wall may swing out beyond the plots.
         spots += _corners(town, [wall.line for wall in town.walls])
-    is_close_up = town and town.buildings and framing.crop == BUILT_UP and not (town.is_island or town.is_coarse)
-    if town and is_close_up:
-        (left, top), (right, bottom) = _corners(town, [building.door for building in town.buildings])
+    may_be_close_up = town and framing.crop == BUILT_UP and not (town.is_island or town.is_coarse)
+    doors = _doors_in_town(town, zone_map.places) if town and may_be_close_up else []
+    if town and doors:
+        (left, top), (right, bottom) = _corners(town, doors)
     for x, y in spots:
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    usual_margin = 0 if is_close_up else min(shape.longest_side / 16, 3)
+    usual_margin = 0 if doors else min(shape.longest_side / 16, 3)
     margin = max(1, usual_margin, max(right - left, bottom - top) / 20)
     if zone_map.drawing.style == TOWN and zone_map.drawing.has_sea:
         # A coast swings out beyond the rim where the land meets it.
@@ -219,6 +221,16 @@ def _area(zone_map: ZoneMap, framing: Framing) -> Rectangle:
     return Rectangle(
         floor(left - margin - wider), floor(top - margin), ceil(right + margin + wider), ceil(bottom + margin)
     )
+
+
+def _doors_in_town(town: Town, places: Container[int]) -> list[Path]:
+    """Outlying farms are left out, unless they are places."""
+    shapes = TownShapes(town)
+    farms = shapes.blocks[flags(block.form == FARM for block in town.blocks)]
+    on_farms = touching(shapes.buildings, farms)
+    return [
+        each.door for each, is_farm in zip(town.buildings, on_farms, strict=True) if not is_farm or each.id in places
+    ]
 
 
 def _corners(town: Town, paths: list[Path]) -> list[Point]:

@@ -238,11 +238,13 @@ def test_a_dense_city_has_all_its_wall_in_the_picture_and_small_names_for_its_qu
 
 
 @pytest.mark.slow
-def test_a_close_up_shows_every_building_and_names_no_zone_that_is_out_of_sight():
+def test_a_close_up_shows_every_building_but_the_farms_and_names_no_zone_that_is_out_of_sight():
     zone_map = with_town(drawn(WALLED_TOWN, "865816687", surround="countryside", has_wall=True, has_river=True))
     whole, scene = scene_of(zone_map), scene_of(zone_map, Framing(BUILT_UP))
     assert scene.frame.width < 0.85 * whole.frame.width
-    assert shapely.box(*scene.frame).contains(TownShapes(zone_map.town).buildings).all()
+    shapes = TownShapes(zone_map.town)
+    farms = [shape for shape, block in zip(shapes.blocks, shapes.town.blocks, strict=True) if block.form == "farm"]
+    assert shapely.union_all([shapely.box(*scene.frame), *farms]).contains(shapes.buildings).all()
     named = {zone_map.names[text.subject[1]] for text in scene.texts if text.subject and text.subject[0] == "zone"}
     assert ("Market Cross" in named, "Wheat Meadow" in named) == (True, False)
 
