@@ -92,6 +92,7 @@ def test_a_list_that_cannot_fit_says_how_many_rows_are_out_of_sight(launch):
 def test_folded_totals_say_nothing_of_rows_out_of_sight(launch):
     player = launch(size=(1366, 768))
     player.act("tokens_tab")
+    player.generate("a")
     totals = player.tokens.deal_pane.totals
     for _ in range(2):
         player.click(totals.button)
