@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -129,6 +130,15 @@ def test_scattered_islands_keep_the_rules_and_the_largest_has_the_river(seed):
     waters = TownShapes(town).waters
     assert faults(town) == {}
     assert waters.river.intersects(max(areas_of(waters.land), key=shapely.area))
+
+
+@pytest.mark.parametrize("seed", ["names", "4"])
+def test_a_small_temple_zone_among_modern_blocks_gets_its_church(seed):
+    preset = PRESETS["River city"]
+    zone_map = drawn(preset.settings, seed, **preset.drawing | {"era": "modern"})
+    rows, columns = (zone_map.grid == next(zone.id for zone in zone_map.zones if zone.type == "Temple")).nonzero()
+    doors = [each.door for each in build_town(zone_map).buildings if each.use == TEMPLE]
+    assert min(math.dist(door, (columns.mean(), rows.mean())) for door in doors) < 4
 
 
 def test_a_village_has_no_terraces_of_houses():
