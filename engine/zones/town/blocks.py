@@ -176,12 +176,11 @@ class BlockCutter:
             return COUNTRYSIDE, False
         built = [look for look in looks if look in BUILT]
         share = len(built) / len(looks)
-        for point, must in self._musts:
-            is_lost = must not in built or share < _MOSTLY_BUILT
-            if is_lost and dist(point, outline.middle) < 8 and outline.holds(point):
-                return must, outline.area <= _LARGEST_MUST
         voters = built if share >= _MOSTLY_BUILT else [look for look in looks if look not in BUILT]
         look = max(dict.fromkeys(voters), key=voters.count)
+        for point, must in self._musts:
+            if must != look and dist(point, outline.middle) < 8 and outline.holds(point):
+                return must, outline.area <= _LARGEST_MUST
         purity = looks.count(look) / len(looks) if self._fineness.parts_looks else max(share, 1 - share)
         if built and purity < _PURE and outline.area > self._fineness.smallest_mixed:
             return look, False

@@ -18,8 +18,10 @@ from engine.zones.drawing.geometry import (
     directions,
     flags,
     grown_bounds,
+    inside,
     lengths,
     near,
+    nearest_on,
     touching,
 )
 from engine.zones.grid.shape import Point
@@ -153,8 +155,7 @@ def _cutter(around: Surroundings, musts: Sequence[tuple[Point, str]]) -> BlockCu
         )
 
     if around.is_whole:
-        hubs = ((zone, hub) for zone, hub in terrain.hubs_of(*BUILT).items() if terrain.sizes[zone] < SMALL_ZONE)
-        musts = [((float(x), float(y)), terrain.zone_looks[zone]) for zone, (x, y) in hubs][:_MOST_PROMISED]
+        musts = _promised_blocks(terrain, TownShapes(around.town).open_ground)
     if around.town.is_modern:
         fineness = WHOLE_CITY_BLOCKS if is_coarse else NEW_CITY if around.is_whole else PAINTED_CITY
         size = _COARSE_BLOCKS**0.5 if is_coarse else 1
@@ -163,6 +164,17 @@ def _cutter(around: Surroundings, musts: Sequence[tuple[Point, str]]) -> BlockCu
         return BlockCutter(terrain, largest, musts, PAINTED)
     fineness = WHOLE_BLOCKS if is_coarse else NEW_TOWN if terrain.built_area > SMALL_ZONE else NEW_HAMLET
     return BlockCutter(terrain, largest, musts, fineness)
+
+
+def _promised_blocks(terrain: Terrain, ground: Any) -> list[tuple[Point, str]]:
+    """A point and a look for each small zone. Where the river covers a zone, its point is on the bank."""
+    small = [(zone, hub) for zone, hub in terrain.hubs_of(*BUILT).items() if terrain.sizes[zone] < SMALL_ZONE]
+    found = []
+    for zone, hub in small[:_MOST_PROMISED]:
+        bank = None if inside(ground, hub) else (ground & shapely.Point(hub).buffer(3)).buffer(-0.6)
+        x, y = nearest_on(bank, hub) if bank else hub
+        found.append(((float(x), float(y)), terrain.zone_looks[zone]))
+    return found
 
 
 def _with_streets(

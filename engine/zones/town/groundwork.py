@@ -19,7 +19,6 @@ from engine.zones.drawing.geometry import (
     lengths,
     near,
     nearest_on,
-    rounds,
     touching,
 )
 from engine.zones.grid.shape import Rectangle
@@ -46,7 +45,6 @@ MOST_PLOTS_WITH_HOUSES = 6000
 # Wider land is planned in units of several plots, so that the work stays bounded.
 MOST_UNITS_ACROSS = 260
 _PRECINCTS_APART, _FROM_ITS_LIKE = 0.9, 3
-_LANDMARK_ROOM = 1.5
 
 
 class Groundwork:
@@ -105,9 +103,6 @@ class Groundwork:
             heart = next(hubs, coordinates(mainland.representative_point())[0])
         if self.terrain.built_area < SMALL_ZONE:  # A river through its middle would leave nothing of it.
             avoided |= shapely.Point(heart).buffer(0.5)
-        if town.is_modern:  # Its landmarks have no precincts, and a river could cover all of their zones.
-            hubs_of_landmarks = np.reshape(list(self.terrain.hubs_of(CASTLE, TEMPLE).values()), (-1, 2))
-            avoided = shapely.union_all([avoided, *rounds(hubs_of_landmarks, _LANDMARK_ROOM, 8)])
         if river := find_river(waters, self.terrain, heart, avoided):
             self.town = replace(town, river=replace(river, id=town.last_id + 1), last_id=town.last_id + 1)
 
