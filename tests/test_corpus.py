@@ -37,7 +37,7 @@ from tests.engine.storage.restoring import restored
 from tests.support import FIXTURES
 
 CORPUS = FIXTURES / "version-1" / "corpus"
-CORPORA = (CORPUS, FIXTURES / "version-2" / "corpus")
+CORPORA = sorted(FIXTURES.glob("version-*/corpus"))
 
 
 def recorded(name, corpus=CORPUS):
@@ -150,11 +150,11 @@ def stored_maps(path, scratch):
     [
         path
         for name in ("*.groundplan", "*.draft", "maps.db")
-        for path in sorted(FIXTURES.glob(f"version-*/**/{name}"))[::-1]
+        for path in sorted(FIXTURES.glob(f"version-[12]/**/{name}"))[::-1]
     ],
     ids=lambda path: path.relative_to(FIXTURES).as_posix(),
 )
-def test_each_stored_map_becomes_a_town_and_keeps_all_that_it_had(path, tmp_path):
+def test_each_map_stored_with_no_town_becomes_a_town_and_keeps_all_that_it_had(path, tmp_path):
     maps = stored_maps(path, tmp_path)
     assert maps
     for old in maps:
