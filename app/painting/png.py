@@ -3,6 +3,7 @@
 import struct
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -51,14 +52,20 @@ def png_parts(
     compressor, above = zlib.compressobj(4), np.zeros((1, channels * width), np.uint8)
     rows = max(1, (strip_pixels or _PIXELS_A_STRIP) // width)
     yield b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, colour_type, 0, 0, 0))
-    for top in range(0, height, rows):
-        progress(top / height)
-        pixels = _strip(QRect(0, top, width, min(rows, height - top)), paint, is_clear=is_clear)
-        lines = np.insert(np.diff(pixels, axis=0, prepend=above), 0, _SAME_AS_ABOVE, axis=1)
-        above = pixels[-1:]
-        if data := compressor.compress(lines.data):
+    # zlib releases Python's lock, so each strip is compressed while the next is painted.
+    with ThreadPoolExecutor(1, "PNG") as worker:
+        compressed = None
+        for top in range(0, height, rows):
+            progress(top / height)
+            pixels = _strip(QRect(0, top, width, min(rows, height - top)), paint, is_clear=is_clear)
+            lines = np.insert(np.diff(pixels, axis=0, prepend=above), 0, _SAME_AS_ABOVE, axis=1)
+            above, data = pixels[-1:], compressed.result() if compressed else b""
+            compressed = worker.submit(compressor.compress, lines.data)
+            if data:
+                yield png_chunk(b"IDAT", data)
+        progress(1)
+        if compressed and (data := compressed.result()):
             yield png_chunk(b"IDAT", data)
-    progress(1)
     yield png_chunk(b"IDAT", compressor.flush()) + PNG_ENDING
 
 
