@@ -24,6 +24,16 @@ class ExportFormat(Generic[T]):
     is_picture: bool = False
     # The names of the options that change the file. Dialogs and flags follow them.
     options: tuple[str, ...] = ()
+    # Endings that it also takes, but never suggests.
+    other_suffixes: tuple[str, ...] = ()
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return self.suffix, *self.other_suffixes
+
+    def suffix_of(self, path: Path) -> str:
+        """The one that the path has, or nothing."""
+        return next((each for each in self.suffixes if path.name.lower().endswith(each)), "")
 
     @property
     def has_pages(self) -> bool:
@@ -31,11 +41,12 @@ class ExportFormat(Generic[T]):
 
 
 def endings(formats: Sequence[ExportFormat[T]]) -> str:
-    return listed((each.suffix for each in formats), "or", most=len(formats))
+    suffixes = [suffix for each in formats for suffix in each.suffixes]
+    return listed(suffixes, "or", most=len(suffixes))
 
 
 def format_for(path: Path, formats: Sequence[ExportFormat[T]]) -> ExportFormat[T]:
     """The format with the longest ending that fits, so that `.zones.csv` comes before `.csv`."""
-    if fitting := [each for each in formats if path.name.lower().endswith(each.suffix)]:
-        return max(fitting, key=lambda each: len(each.suffix))
+    if fitting := [each for each in formats if each.suffix_of(path)]:
+        return max(fitting, key=lambda each: len(each.suffix_of(path)))
     raise GroundplanError(f"{quoted(path.name)} has an ending that this cannot be saved with. Use {endings(formats)}.")

@@ -44,7 +44,7 @@ class Exporter(Generic[T]):
 
     def write(self, subject: T, progress: Progress) -> Path:
         self._written += 1
-        path, ending = self._path, len(self.format.suffix)
+        path, ending = self._path, len(self.format.suffix_of(self._path))
         if self._count > 1:
             number = str(self._written).zfill(len(str(self._count)))
             path = path.with_name(f"{path.name[:-ending]}-{number}{path.name[-ending:]}")

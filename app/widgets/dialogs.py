@@ -152,10 +152,18 @@ class FileChooser:
         dialog.setNameFilters([name_filter, "All files (*)"])
         dialog.open()
 
-    def to_save(self, parent: QWidget, title: str, stem: str, suffix: str, then: Callable[[Path], object]) -> None:
+    def to_save(
+        self,
+        parent: QWidget,
+        title: str,
+        stem: str,
+        suffix: str,
+        then: Callable[[Path], object],
+        other_suffixes: tuple[str, ...] = (),
+    ) -> None:
         def with_ending(path: Path) -> None:
             """Qt takes "town v1.2" to have an ending already."""
-            has_ending = path.name.lower().endswith(suffix[suffix.rindex(".") :])
+            has_ending = path.name.lower().endswith((suffix[suffix.rindex(".") :], *other_suffixes))
             target = path if has_ending else unused_path(path.parent, path.name, suffix)
             self._note_saved(target)
             then(target)
@@ -163,7 +171,10 @@ class FileChooser:
         dialog = self._dialog(parent, title, with_ending)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         ending = suffix.rpartition(".")[2]
-        dialog.setNameFilter(f"{'Groundplan' if ending.startswith('groundplan') else ending.upper()} files (*{suffix})")
+        patterns = " ".join(f"*{each}" for each in (suffix, *other_suffixes))
+        dialog.setNameFilter(
+            f"{'Groundplan' if ending.startswith('groundplan') else ending.upper()} files ({patterns})"
+        )
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(stem + suffix)
         dialog.open()

@@ -107,7 +107,8 @@ class DocumentTab(QWidget, Generic[Doc]):
         def write(path: Path) -> None:
             services.jobs.start("Exporting", partial(export_format.write, subject, path), partial(done, path))
 
-        self.context.files.to_save(self, "Export", file_stem(name, "export") + ending, export_format.suffix, write)
+        stem = file_stem(name, "export") + ending
+        self.context.files.to_save(self, "Export", stem, export_format.suffix, write, export_format.other_suffixes)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter presses the focused button, or generates from a field of the form."""

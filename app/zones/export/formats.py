@@ -60,7 +60,9 @@ MAP_FILE = ExportFormat(MAP_SUFFIX, "Map file", _map_file)
 PNG = ExportFormat(".png", "PNG picture", _png, True, (*_LOOK, "pixels", "plot_pixels", "tabletop", *_SQUARES))
 SVG = ExportFormat(".svg", "SVG drawing", _svg, True, _LOOK)
 PDF = ExportFormat(".pdf", "PDF, for printing", _pdf, True, (*_LOOK, "paper", "plot_mm", "edition"))
-VTT = ExportFormat(".dd2vtt", "Universal VTT", _vtt, True, (*_PLOTS, "grid_lines", "secrets", *_SQUARES, *_BATTLE))
+VTT = ExportFormat(
+    ".dd2vtt", "Universal VTT", _vtt, True, (*_PLOTS, "grid_lines", "secrets", *_SQUARES, *_BATTLE), (".uvtt",)
+)
 TMX = ExportFormat(".tmx", "Tiled map (TMX)", _tmx, True, (*_PLOTS, "markers", "secrets", "tile_pixels", "tile_images"))
 MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
     MAP_FILE,

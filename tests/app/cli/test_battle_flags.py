@@ -56,3 +56,8 @@ def test_a_bad_area_is_refused(run, tmp_path, flags, words):
 )
 def test_idle_flags_are_noted(run, flags, note):
     assert note in run(f"map --size 8 {flags}")[2]
+
+
+def test_universal_vtt_may_end_in_uvtt(run, tmp_path):
+    assert run("map --size 8 --count 2 --area 2,3,10,10 --square-pixels 4 -o m.uvtt")[0] == 0
+    assert [json.loads((tmp_path / f"m-{n}.uvtt").read_text())["format"] for n in (1, 2)] == [0.3, 0.3]

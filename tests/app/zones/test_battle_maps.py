@@ -68,10 +68,10 @@ def test_from_a_right_click_on_the_inn_to_a_file_and_a_mat(town, tmp_path, colum
     town.type(town.control("Squares across"), str(columns))
     town.type(town.control("Squares down"), "10")
     town.press("Export…")
-    assert town.give_file(tmp_path / "m.dd2vtt") == f"{inn(town).name}, {town.map.title}.dd2vtt"
+    assert town.give_file(tmp_path / "m.uvtt") == f"{inn(town).name}, {town.map.title}.dd2vtt"
     assert "1.5 m (5 feet)" in town.dialog_text()
     town.press("OK")
-    assert json.loads((tmp_path / "m.dd2vtt").read_text())["resolution"]["map_size"] == {"x": columns, "y": 10}
+    assert json.loads((tmp_path / "m.uvtt").read_text())["resolution"]["map_size"] == {"x": columns, "y": 10}
 
     battle_map_of_the_inn(town)  # It is the same one, at its new size.
     assert [(each.name, each.columns) for each in town.map.writing.battle_maps] == [(inn(town).name, columns)]
