@@ -14,6 +14,7 @@ from engine.zones.editing.annotate import with_drawing
 from engine.zones.formats.map_json import MAP_SUFFIX
 from engine.zones.formats.presets import Preset
 from engine.zones.naming.sets import check_set
+from engine.zones.writing_rules import BATTLE_MAP_REACH
 from engine.zones.zone_map import ZoneMap
 
 # Each flag, and the field of `Drawing` that it sets.
@@ -87,11 +88,11 @@ def drawn_as_asked(
 def _check_area(zone_map: ZoneMap, options: Namespace) -> None:
     if options.style not in (None, TOWN):
         raise GroundplanError(f"--area is a part of the Town, so it cannot have --style {options.style}. Drop that.")
-    (x, y), extent = options.area.corner, zone_map.shape.extent
-    if not (0 <= x < extent.width and 0 <= y < extent.height):
+    (x, y), extent, reach = options.area.corner, zone_map.shape.extent, BATTLE_MAP_REACH
+    if not (-reach <= x <= extent.width + reach and -reach <= y <= extent.height + reach):
         raise GroundplanError(
-            f"--area starts at {x:g},{y:g}, off the map. "
-            f"Give X from 0 to under {extent.width:g}, and Y from 0 to under {extent.height:g}."
+            f"--area starts at {x:g},{y:g}, far off the map. "
+            f"Give X from {-reach} to {extent.width + reach:g}, and Y from {-reach} to {extent.height + reach:g}."
         )
 
 

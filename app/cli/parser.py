@@ -1,6 +1,7 @@
 """The commands and their flags."""
 
 import argparse
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -62,6 +63,8 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **details: Any) -> None:
         super().__init__(**details)
         self.register("action", None, _StoreLast)
+        # Otherwise argparse takes a value such as -1.5,2,30,20 for a flag.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:
         raise GroundplanError(f"{message[0].upper()}{message[1:]}\nFor help, run: {self.prog} --help")

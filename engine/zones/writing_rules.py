@@ -18,7 +18,7 @@ MAX_MARKERS = 500
 MAX_PLACES = 2000
 MAX_BATTLE_MAPS = 200
 # In plots: how far off the map the corner of a battle map may lie. The largest, turned, still touches the map.
-_BATTLE_MAP_REACH = 11
+BATTLE_MAP_REACH = 11
 
 
 def clean_name(text: str, what: str) -> str:
@@ -41,7 +41,7 @@ def clean_battle_map(shape: Shape, battle_map: BattleMap) -> BattleMap:
     if not (name := clean_name(battle_map.name, "A battle map’s name")):
         raise GroundplanError("A battle map needs a name. Type one, or remove the battle map.")
     x, y = (
-        float(min(max(value, -_BATTLE_MAP_REACH), side + _BATTLE_MAP_REACH))
+        float(min(max(value, -BATTLE_MAP_REACH), side + BATTLE_MAP_REACH))
         for value, side in zip(battle_map.corner, shape.extent[2:], strict=True)
     )
     return replace(battle_map, name=name, corner=(x, y), angle=float(battle_map.angle))

@@ -36,7 +36,8 @@ def test_it_needs_no_style_and_says_how_long_a_square_is(run, tmp_path):
         ("--area 1,2,9,30", "10 to 100"),
         ("--area 1,2,30,101", "10 to 100"),
         ("--area x,2,30,30", "The corner of a battle map"),
-        ("--area 8,2,30,30", "off the map"),
+        ("--area 19.5,2,30,30", "Give X from -11 to 19"),
+        ("--area -2,-12,30,30", "off the map"),
         ("--area 1,2,30,30 --style plots", "cannot have --style plots"),
     ],
 )
@@ -61,3 +62,9 @@ def test_idle_flags_are_noted(run, flags, note):
 def test_universal_vtt_may_end_in_uvtt(run, tmp_path):
     assert run("map --size 8 --count 2 --area 2,3,10,10 --square-pixels 4 -o m.uvtt")[0] == 0
     assert [json.loads((tmp_path / f"m-{n}.uvtt").read_text())["format"] for n in (1, 2)] == [0.3, 0.3]
+
+
+@pytest.mark.parametrize("corner", ["-1.2,-.5", "-.5,2", "-11,19"])
+def test_an_area_may_lie_outside_the_plots_as_a_frame_in_the_window_may(run, tmp_path, corner):
+    assert run(f"map --size 8 --seed ford --area {corner},12,10 --square-pixels 4 -o m.png")[0] == 0
+    assert QImage(tmp_path / "m.png").size().toTuple() == (48, 40)
