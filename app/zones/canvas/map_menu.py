@@ -104,9 +104,9 @@ class MapMenu(QMenu):
             self.addAction("Remove this stretch", partial(town.commands.remove_street, number, spot))
         self.addSeparator()
         if zone_id:
-            self.addAction(
-                plain_caption(f"Select the zone {zone_map.names[zone_id]}"), partial(self._document.select, [zone_id])
-            )
+            # Districts do not follow their plots exactly, so a house in the town may stand on a wood's plot.
+            words = f"Select the zone under it ({zone_map.names[zone_id]})"
+            self.addAction(plain_caption(words), partial(self._document.select, [zone_id]))
         self._add_marker_action()
 
     def _add_marker_action(self) -> None:

@@ -141,3 +141,11 @@ def test_the_list_makes_and_finds_one_and_the_dialog_offers_the_whole_town_too(t
     assert town.dialog.windowTitle() == "Export the map"
     choose_map(town, inn(town).name)
     assert town.dialog.windowTitle() == "Export the battle map"
+
+
+def test_a_buildings_menu_says_that_the_zone_is_the_one_under_it(town):
+    view, middle = town.zones.canvas.view, np.reshape(inn(town).parts[-1], (-1, 2)).mean(axis=0)
+    zone = int(town.map.grid[int(middle[1]), int(middle[0])])
+    words = f"Select the zone under it ({town.map.names[zone]})"
+    right_click(town, view.viewport(), view.mapFromScene(*middle), words)
+    assert list(town.zones.document.selection) == [zone]
