@@ -153,7 +153,7 @@ class Place:
 class BattleMap:
     """A `BattleFrame` with a name, which only the game master sees. The map file stores each field."""
 
-    name: str
+    name: str  # If it is empty, the battle map goes by the name of the place in it.
     corner: Point
     columns: int
     rows: int

@@ -38,8 +38,7 @@ def clean_place(place: Place) -> Place:
 
 
 def clean_battle_map(shape: Shape, battle_map: BattleMap) -> BattleMap:
-    if not (name := clean_name(battle_map.name, "A battle map’s name")):
-        raise GroundplanError("A battle map needs a name. Type one, or remove the battle map.")
+    name = clean_name(battle_map.name, "A battle map’s name")
     x, y = (
         float(min(max(value, -BATTLE_MAP_REACH), side + BATTLE_MAP_REACH))
         for value, side in zip(battle_map.corner, shape.extent[2:], strict=True)

@@ -22,7 +22,7 @@ from app.zones.document.item_commands import ItemCommands
 from app.zones.document.items import PUBLIC_WORDS, SECRET_WORDS, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field, item_note_field
-from engine.zones.battle.saved import BATTLE_MAP, in_squares
+from engine.zones.battle.saved import BATTLE_MAP, in_squares, names_of
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
 from engine.zones.town_model import USES
 
@@ -73,7 +73,8 @@ class ItemEditor(QWidget):
             button("Print…", "A mat at one inch a square", lambda: preview(self._item[1], is_print=True)),
             button("Remove", "Take its frame off the map (Delete)", lambda: remove(self._item)),
         )
-        return panel(column(label("Drag to move it, or a corner to resize it.", "soft", wrap=True), buttons))
+        hint = "Drag it to move it, a corner to resize it, or the knob to turn it."
+        return panel(column(label(hint, "soft", wrap=True), buttons))
 
     def _set_secret(self, is_secret: bool, *_: object) -> None:
         ItemCommands(self._document).change(self._item, is_secret=is_secret)
@@ -87,6 +88,7 @@ class ItemEditor(QWidget):
             self._show_item(item)
         if item[0] == BATTLE_MAP:
             self.heading.setText(f"Battle map of {in_squares(shown.zone_map.writing.battle_maps[item[1]])}")
+            self.name.setPlaceholderText(names_of(shown.zone_map)[item[1]])
         elif item[0] == STREET:
             self.heading.setText(kind_in_words(shown.zone_map, item))
             self.shows_name.setChecked(item[1] in shown.zone_map.street_names)

@@ -23,7 +23,7 @@ from app.zones.document.text_fields import item_name_field, name_field
 from app.zones.document.zone_commands import ZoneCommands
 from engine.text.names import search_key
 from engine.zones.appearance import PLOTS, TOWN
-from engine.zones.battle.saved import BATTLE_MAP
+from engine.zones.battle.saved import BATTLE_MAP, names_of
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
 from engine.zones.summary import STOP_LABELS
 from engine.zones.zone_map import EDITED, ZoneMap
@@ -69,8 +69,8 @@ _LOCK, _NAME, _TYPE, _PLOTS, _STOPPED, _NEIGHBOURS = range(6)
 def _items(zone_map: ZoneMap) -> Iterator[tuple[Subject, str, str, str, bool]]:
     """Those that the style shows, each with its name, its kind, its note and whether it is secret."""
     style, in_words = zone_map.drawing.style, zone_map.drawing.use_in_words
-    for index, battle_map in enumerate(zone_map.writing.battle_maps) if style == TOWN else ():
-        yield (BATTLE_MAP, index), battle_map.name, "Battle map", "", False
+    for index, name in enumerate(names_of(zone_map)) if style == TOWN else ():
+        yield (BATTLE_MAP, index), name, "Battle map", "", False
     for key, place in sorted(zone_map.places.items(), key=lambda pair: pair[1].name) if style == TOWN else ():
         use = in_words(place.use)
         yield (PLACE, key), place.name or f"Unnamed {use}", use.capitalize(), place.note, place.is_secret

@@ -58,6 +58,7 @@ def item_name_field(item: Subject) -> TextField:
         return TextField(
             lambda zone_map: "".join(each.name for each in zone_map.writing.battle_maps[number : number + 1]),
             lambda zone_map, name: change_battle_map(zone_map, number, name=name),
+            may_be_empty=True,
         )
     if kind == PLACE:
         return TextField(

@@ -10,7 +10,7 @@ from engine.errors import GroundplanError
 from engine.text.phrases import counted
 from engine.zones.appearance import LEGEND, PLOTS, REALM, SEA, TOWN
 from engine.zones.battle.frame import BattleFrame
-from engine.zones.battle.saved import main_place
+from engine.zones.battle.saved import name_for
 from engine.zones.grid.shape import Point, Shape
 from engine.zones.grid.square_shape import SquareShape
 from engine.zones.writing_rules import players_copy
@@ -123,8 +123,8 @@ class MapExport:
 
     @property
     def title(self) -> str:
-        if area := self.options.area:  # The battle map's own name may give a secret away.
-            return f"{main_place(self.zone_map, area) or 'Battle map'}, {self.zone_map.title}"
+        if area := self.options.area:  # A typed name may give a secret away, so the players' copy has none.
+            return f"{name_for(self.zone_map, area)}, {self.zone_map.title}"
         name = self.name if self.is_plots and not self.options.edition else ""
         return name or self.zone_map.title
 

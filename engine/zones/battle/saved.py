@@ -66,18 +66,41 @@ def depth_in(frame: BattleFrame, spot: Point) -> float:
     return SQUARE * min(x, y, frame.columns - x, frame.rows - y)
 
 
-def main_place(zone_map: ZoneMap, frame: BattleFrame) -> str:
-    """The name of the place within the frame that is nearest its middle, or nothing."""
+def names_of(zone_map: ZoneMap) -> list[str]:
+    """Of its battle maps. One that the user has not named follows the place in it."""
+    saved = zone_map.writing.battle_maps
+    spots = _named_spots(zone_map) if saved else []
+    return [
+        each.name or _nearest_middle(spots, frame_of(each)) or f"Battle map {number}"
+        for number, each in enumerate(saved, 1)
+    ]
+
+
+def name_for(zone_map: ZoneMap, frame: BattleFrame) -> str:
+    """By the same rule, for a frame that may not be saved. A players' copy has only public names to give."""
+    index = index_of(zone_map, frame)
+    typed = "" if index is None else zone_map.writing.battle_maps[index].name
+    return typed or _nearest_middle(_named_spots(zone_map), frame) or "Battle map"
+
+
+def _named_spots(zone_map: ZoneMap) -> list[tuple[Point, str]]:
+    found = [(marker.spot, marker.label) for marker in zone_map.writing.markers]
     if not (town := zone_map.town):
-        return ""
-    found = []
+        return found
+    places = zone_map.places
     for building in town.buildings:
-        if (place := zone_map.places.get(building.id)) and place.name:
+        if (place := places.get(building.id)) and place.name:
             roof = building.parts[-1]
             x, y = (2 * town.scale * sum(roof[axis::2]) / len(roof) for axis in (0, 1))
-            if depth_in(frame, (x, y)) > 0:
-                found.append((dist((x, y), middle_of(frame)), place.name))
-    return min(found)[1] if found else ""
+            found.append(((x, y), place.name))
+    return found
+
+
+def _nearest_middle(spots: list[tuple[Point, str]], frame: BattleFrame) -> str:
+    middle = middle_of(frame)
+    reach = dist(middle, frame.corner)
+    near = sorted((gap, name, spot) for spot, name in spots if (gap := dist(spot, middle)) < reach)
+    return next((name for _, name, spot in near if depth_in(frame, spot) > 0), "")
 
 
 def index_of(zone_map: ZoneMap, frame: BattleFrame) -> int | None:
@@ -91,10 +114,8 @@ def index_of(zone_map: ZoneMap, frame: BattleFrame) -> int | None:
 def add_battle_map(zone_map: ZoneMap, frame: BattleFrame) -> ZoneMap:
     """It is the last of the map's battle maps."""
     frame.check()
-    others = zone_map.writing.battle_maps
-    name = main_place(zone_map, frame) or f"Battle map {len(others) + 1}"
-    added = clean_battle_map(zone_map.shape, BattleMap(name, **vars(frame)))
-    return rewritten(zone_map, battle_maps=(*others, added))
+    added = clean_battle_map(zone_map.shape, BattleMap("", **vars(frame)))
+    return rewritten(zone_map, battle_maps=(*zone_map.writing.battle_maps, added))
 
 
 def change_battle_map(zone_map: ZoneMap, /, index: int, **changes: Any) -> ZoneMap:

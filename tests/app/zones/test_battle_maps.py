@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from app.widgets.tables import SortableTable
 from app.zones.canvas.tools import FRAME, SELECT
 from engine.zones.battle.saved import BATTLE_MAP, frame_of, middle_of
+from engine.zones.editing.places import change_place
 from tests.app.driver import LEFT
 from tests.app.zones.helpers import sharp
 
@@ -74,7 +75,7 @@ def test_from_a_right_click_on_the_inn_to_a_file_and_a_mat(town, tmp_path, colum
     assert json.loads((tmp_path / "m.uvtt").read_text())["resolution"]["map_size"] == {"x": columns, "y": 10}
 
     battle_map_of_the_inn(town)  # It is the same one, at its new size.
-    assert [(each.name, each.columns) for each in town.map.writing.battle_maps] == [(inn(town).name, columns)]
+    assert [each.columns for each in frames(town)] == [columns]
     town.choose_purpose("Printed mat")
     assert "2 pages" in town.dialog_text()
     assert next(each for each in town.dialog.findChildren(QPushButton) if each.text() == "Print…").isEnabled()
@@ -149,3 +150,14 @@ def test_a_buildings_menu_says_that_the_zone_is_the_one_under_it(town):
     words = f"Select the zone under it ({town.map.names[zone]})"
     right_click(town, view.viewport(), view.mapFromScene(*middle), words)
     assert list(town.zones.document.selection) == [zone]
+
+
+def test_the_list_and_the_dialog_follow_a_renamed_inn(town):
+    battle_map_of_the_inn(town)
+    town.press("Close")
+    town.zones.side.setCurrentWidget(town.zones.zones_page)
+    town.zones.document.apply("Renaming", change_place, inn(town).id, name="The Rat")
+    town.settle()
+    assert town.zones.zones_page.findChild(SortableTable).rows.rows[0][:3] == ((BATTLE_MAP, 0), 0, "The Rat")
+    battle_map_of_the_inn(town)
+    assert town.control("Map").currentText() == "The Rat"

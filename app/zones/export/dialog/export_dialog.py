@@ -43,7 +43,7 @@ from engine.errors import GroundplanError
 from engine.progress import Progress
 from engine.text.phrases import counted
 from engine.zones.appearance import TOWN
-from engine.zones.battle.saved import frame_of
+from engine.zones.battle.saved import frame_of, names_of
 
 # The previews' job lane, so that a new one cancels the last, and their queue, so that one thread at a time paints.
 _PREVIEWS = "export preview"
@@ -113,13 +113,13 @@ class ExportDialog(Dialog):
     def _map_row(self) -> QWidget:
         """Hidden unless the Town has battle maps."""
         zone_map = self._export.full_map
-        battle_maps = zone_map.writing.battle_maps if zone_map.drawing.style == TOWN else ()
-        choices = [("The whole town", None), *((each.name, index) for index, each in enumerate(battle_maps))]
+        names = names_of(zone_map) if zone_map.drawing.style == TOWN else ()
+        choices = [("The whole town", None), *((name, index) for index, name in enumerate(names))]
         self.maps = combo_box("Map", "The whole town, or one of its battle maps", choices)
         self.maps.setCurrentIndex(0 if self._battle_map is None else self._battle_map + 1)
         self.maps.activated.connect(self._choose_map)
         made = panel(column(label("Map", buddy=self.maps), self.maps, spacing=3))
-        if not battle_maps:
+        if not names:
             made.hide()
         return made
 

@@ -8,9 +8,14 @@ from engine.storage.drafts import map_digest
 from engine.storage.library import MapLibrary
 from engine.zones.battle import saved
 from engine.zones.battle.frame import SQUARE, BattleFrame
+from engine.zones.battle.placing import frame_for
+from engine.zones.editing.annotate import add_marker
+from engine.zones.editing.places import change_place
+from engine.zones.editing.town import rebuilt, remove_building, with_town
 from engine.zones.formats.map_code import left_out_of_code
 from engine.zones.settings import scaled_to
 from engine.zones.writing_rules import MAX_BATTLE_MAPS, players_copy
+from tests.engine.zones.town.towns import ODD_ONES, drawn
 
 FRAME = BattleFrame((3.25, 4.5), -12.5, 30, 24)
 
@@ -43,7 +48,7 @@ def test_it_is_work_to_keep_and_players_never_get_it(bare, framed):
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({"columns": 9}, "10 to 100 squares"), ({"rows": 101}, "10 to 100 squares"), ({"name": " "}, "needs a name")],
+    [({"columns": 9}, "10 to 100 squares"), ({"rows": 101}, "10 to 100 squares"), ({"name": "x" * 999}, "name")],
 )
 def test_a_bad_one_in_a_file_is_refused(framed, tmp_path, change, words):
     write_map(framed, path := tmp_path / "m.groundplan")
@@ -76,3 +81,31 @@ def test_a_resized_frame_keeps_its_grid_and_is_found_again(framed):
     assert saved.index_of(framed, larger) == 0
     assert saved.index_of(framed, saved.shifted(FRAME, (2, 0))) is None
     assert saved.depth_in(FRAME, FRAME.to_plots((-2, 5))) == pytest.approx(-2 * SQUARE)
+
+
+def test_its_name_follows_the_place_in_it_until_one_is_typed(tmp_path):
+    village = with_town(drawn(ODD_ONES["one zone"]))
+    inn = next(each.id for each in village.town.buildings if each.name)
+    frame = frame_for(village.town, inn)
+    framed = saved.add_battle_map(village, frame)
+    renamed = change_place(framed, inn, name="The Rat", is_secret=True)
+    typed = saved.change_battle_map(renamed, 0, name="Ambush")
+    write_map(renamed, tmp_path / "m.groundplan")
+    for zone_map, name in (
+        (framed, village.places[inn].name),
+        (renamed, "The Rat"),
+        (read_map(tmp_path / "m.groundplan"), "The Rat"),
+        (typed, "Ambush"),
+        (saved.change_battle_map(typed, 0, name=" "), "The Rat"),
+    ):
+        assert saved.names_of(zone_map) == [saved.name_for(zone_map, frame)] == [name]
+    assert saved.name_for(players_copy(typed), frame) not in ("The Rat", "Ambush", village.places[inn].name)
+    for changed in (remove_building(framed, inn), rebuilt(framed, "again")):
+        assert saved.names_of(changed)[0] in {"Battle map 1", *(each.name for each in changed.places.values())}
+
+
+def test_a_marker_names_it_too(bare):
+    framed = saved.add_battle_map(bare, FRAME)
+    assert saved.names_of(framed) == ["Battle map 1"]
+    assert saved.names_of(add_marker(framed, "Old oak", FRAME.to_plots((3, 3)))) == ["Old oak"]
+    assert saved.names_of(add_marker(framed, "Old oak", FRAME.to_plots((15, -1)))) == ["Battle map 1"]
