@@ -3,17 +3,19 @@
 from math import atan2, degrees
 
 import numpy as np
-import shapely
 
 from engine.errors import GroundplanError
 from engine.zones.battle.footprint import footprint_of
-from engine.zones.battle.frame import MOST_SQUARES, USUAL_SIZE, BattleFrame
-from engine.zones.drawing.geometry import lengths, nearest_on
-from engine.zones.town.shapes import path_lines, points_of
+from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES, USUAL_SIZE, BattleFrame
+from engine.zones.town.shapes import points_of
 from engine.zones.town_model import Town
 
-# In squares: the room around the building and its street, and how far off that street may be.
-_MARGIN, _FURTHEST_STREET = 5, 30
+# The ground around the building, in squares.
+_LEAST_MARGIN, _MOST_MARGIN = 1, 4
+# The squares of a mat on one sheet of A4 or Letter.
+_SHEET = 7, 10
+# A wall this little past a line of the grid counts as on it.
+_HAIR = 0.05
 
 
 def check_has_houses(town: Town) -> None:
@@ -25,8 +27,9 @@ def check_has_houses(town: Town) -> None:
 
 
 def frame_for(town: Town, building_id: int) -> BattleFrame:
-    """The building lies along the grid, with its inner walls on the lines and its street in sight.
+    """The building lies along the grid, with its inner walls on the lines.
 
+    It has as much margin as fits on the fewest sheets of a mat.
     Of the four turns that would do, it takes the one that keeps north nearest to the top.
     """
     check_has_houses(town)
@@ -37,13 +40,13 @@ def frame_for(town: Town, building_id: int) -> BattleFrame:
     angle = degrees(atan2(south, east))
     upright = BattleFrame(corner, round((angle + 45) % 90 - 45, 3), *USUAL_SIZE)
     points = np.array([upright.to_squares((x, y)) for x, y in points_of(sum(building.parts, ())).tolist()])
-    if town.streets:
-        streets, door = path_lines([each.line for each in town.streets]), np.array(building.door)
-        x, y = nearest_on(streets[shapely.distance(shapely.Point(door), streets).argmin()], door).tolist()
-        if lengths(points - (street := upright.to_squares((x, y)))).min() < _FURTHEST_STREET:
-            points = np.vstack([points, street])
-    low, high = points.min(axis=0), points.max(axis=0)
-    sizes = np.clip(np.ceil(high - low) + 2 * _MARGIN, USUAL_SIZE, MOST_SQUARES)
-    left, top = np.rint((low + high - sizes) / 2).tolist()
+    low, high = np.floor(points.min(axis=0) + _HAIR), np.ceil(points.max(axis=0) - _HAIR)
+    least = np.maximum(high - low + 2 * _LEAST_MARGIN, FEWEST_SQUARES)
+    sheet = min(_SHEET, _SHEET[::-1], key=lambda sheet: np.ceil(least / sheet).prod())
+    on_the_sheets = np.ceil(least / sheet) * sheet
+    sizes = np.minimum(on_the_sheets, high - low + 2 * _MOST_MARGIN).clip(FEWEST_SQUARES, MOST_SQUARES)
+    # An odd square goes to the side with the door.
+    start, door = (low + high - sizes) / 2, upright.to_squares((building.door[0], building.door[1]))
+    left, top = np.where(door < (low + high) / 2, np.floor(start), np.ceil(start)).tolist()
     x, y = upright.to_plots((left, top))
     return BattleFrame((round(x, 5), round(y, 5)), upright.angle, int(sizes[0]), int(sizes[1]))

@@ -28,7 +28,7 @@ def test_a_building_lies_along_the_grid_of_its_frame(village):
     for building in village.town.buildings[::9]:
         frame = frame_for(village.town, building.id)
         parts = [np.array(list(map(frame.to_squares, points_of(part)))) for part in building.parts]
-        assert all((part > 3).all() and (part < (frame.columns - 3, frame.rows - 3)).all() for part in parts)
+        assert all((part > 0.9).all() and (part < (frame.columns - 0.9, frame.rows - 0.9)).all() for part in parts)
         corner, way = footprint_of(building)[:2]
         ends = np.array([frame.to_squares(corner), frame.to_squares(np.add(corner, way))])
         assert np.abs(ends[0] - ends[0].round()).max() < 0.01
@@ -62,3 +62,14 @@ def test_a_scene_is_measured_in_squares(village):
     points = np.concatenate(scene.walls)
     assert (points >= 0).all()
     assert (points <= scene.frame[2:]).all()
+
+
+def test_the_margin_takes_no_sheet_that_the_building_does_not_need(village):
+    def sheets(size):
+        return min(np.ceil(np.divide(size, sheet)).prod() for sheet in ((7, 10), (10, 7)))
+
+    for building in village.town.buildings:
+        frame = frame_for(village.town, building.id)
+        points = np.array(list(map(frame.to_squares, points_of(sum(building.parts, ())))))
+        covered = np.ceil(points.max(axis=0)) - np.floor(points.min(axis=0))
+        assert sheets((frame.columns, frame.rows)) <= sheets(np.maximum(covered + 2, 10))
