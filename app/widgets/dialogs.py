@@ -172,9 +172,8 @@ class FileChooser:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         ending = suffix.rpartition(".")[2]
         patterns = " ".join(f"*{each}" for each in (suffix, *other_suffixes))
-        dialog.setNameFilter(
-            f"{'Groundplan' if ending.startswith('groundplan') else ending.upper()} files ({patterns})"
-        )
+        kind = "Groundplan" if ending.startswith("groundplan") else ending.upper()
+        dialog.setNameFilter(f"{kind} files ({patterns})")
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(stem + suffix)
         dialog.open()

@@ -51,6 +51,7 @@ def export_battle_scene(export: MapExport, progress: Progress) -> BattleScene:
         options.area,
         has_roofs=options.roofs,
         has_grid=export.has_grid_lines,
+        has_markers=options.markers,
         has_secrets=options.secrets,
         progress=progress,
     )

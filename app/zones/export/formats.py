@@ -6,6 +6,7 @@ from app.exporting import ExportFormat
 from app.zones.export.request import GAME_MASTER, MapExport
 from engine.progress import Progress
 from engine.zones.appearance import MARKERS, STYLES, TOWN
+from engine.zones.battle.saved import depth_in
 from engine.zones.formats.map_csv import write_grid_csv, write_zones_csv
 from engine.zones.formats.map_json import MAP_SUFFIX, write_map
 from engine.zones.grid.square_shape import SquareShape
@@ -61,7 +62,12 @@ PNG = ExportFormat(".png", "PNG picture", _png, True, (*_LOOK, "pixels", "plot_p
 SVG = ExportFormat(".svg", "SVG drawing", _svg, True, _LOOK)
 PDF = ExportFormat(".pdf", "PDF, for printing", _pdf, True, (*_LOOK, "paper", "plot_mm", "edition"))
 VTT = ExportFormat(
-    ".dd2vtt", "Universal VTT", _vtt, True, (*_PLOTS, "grid_lines", "secrets", *_SQUARES, *_BATTLE), (".uvtt",)
+    ".dd2vtt",
+    "Universal VTT",
+    _vtt,
+    True,
+    (*_PLOTS, "grid_lines", "markers", "secrets", *_SQUARES, *_BATTLE),
+    (".uvtt",),
 )
 TMX = ExportFormat(".tmx", "Tiled map (TMX)", _tmx, True, (*_PLOTS, "markers", "secrets", "tile_pixels", "tile_images"))
 MAP_FORMATS: tuple[ExportFormat[MapExport], ...] = (
@@ -88,14 +94,19 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
             idle.update((name, reason) for name in names if name in export_format.options and name not in idle)
 
     if options.area and "area" in export_format.options:
-        heeded = (*_BATTLE, "grid_lines", "secrets", "tabletop", "square_pixels", "paper", "plot_mm")
+        heeded = (*_BATTLE, "grid_lines", "markers", "secrets", "tabletop", "square_pixels", "paper", "plot_mm")
         rule(True, "on a battle map. Use --square-pixels", "pixels", "plot_pixels")
         rule(True, "on a battle map", *(name for name in export_format.options if name not in heeded))
-        has_secrets = any(place.is_secret for place in export.full_map.writing.places.values())
-        rule(not has_secrets, "on a battle map of a town with no secret places", "secrets")
+        writing = export.full_map.writing
+        has_secrets = any(each.is_secret or not each.name for each in writing.places.values())
+        has_secrets |= any(each.is_secret for each in writing.markers)
+        rule(not has_secrets, "on a battle map of a town with no secret places or markers", "secrets")
+        shown = (each for each in writing.markers if options.secrets or not each.is_secret)
+        has_markers = any(depth_in(options.area, each.spot) > 0 for each in shown)
+        rule(not has_markers, "on a battle map that shows no markers", "markers")
         return idle
     rule(True, "without --area", "roofs")
-    rule(export_format is VTT, "on a whole map as Universal VTT, which has no markers", "secrets")
+    rule(export_format is VTT, "on a whole map as Universal VTT, which has no markers", "markers", "secrets")
     rule(not export.is_plots and export_format is not TMX, f"in the {style} style", "patterns", "ids")
     rule(not export.can_be_clear, f"on a {style} in the countryside, which covers all of it", "background")
     is_private = export_format is PDF and export.are_pages_private

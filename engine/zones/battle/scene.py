@@ -14,6 +14,7 @@ from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.battle.indoors import interior_figures
 from engine.zones.battle.interior_model import Interior
 from engine.zones.battle.interiors import interior_of
+from engine.zones.battle.markers import marker_layer
 from engine.zones.battle.placing import check_has_houses
 from engine.zones.battle.roofs import building_shadows, roofs
 from engine.zones.battle.sight import Line, Span, barriers, round_objects
@@ -65,10 +66,11 @@ def battle_scene(
     *,
     has_roofs: bool = False,
     has_grid: bool = True,
+    has_markers: bool = True,
     has_secrets: bool = False,
     progress: Progress = no_progress,
 ) -> BattleScene:
-    """Only if it `has_secrets` is a secret place furnished for its true use."""
+    """Only if it `has_secrets` is a secret place furnished for its true use, and a secret marker shown."""
     frame.check()
     zone_map = replace(zone_map, town=(town := town_of(zone_map, portion(progress, 0, 0.1))))
     check_has_houses(town)
@@ -88,6 +90,8 @@ def battle_scene(
     layers = _layers(site, houses, walls, interiors, trees, lamps, portion(progress, 0.4, 0.95))
     if has_grid:
         layers.append(_grid(frame, site.darker(site.theme.halo, 0.25) if site.is_night else site.theme.ink))
+    if has_markers and (markers := marker_layer(zone_map, frame, site.town_theme, has_secrets=has_secrets)).pins:
+        layers.append(markers)
     pillars = np.reshape([(*pillar.centre, pillar.radius) for each in interiors for pillar in each.pillars], (-1, 3))
     rounds = np.concatenate([pillars / SQUARE, np.column_stack([trees.centres, trees.trunk_radii])])
     return BattleScene(

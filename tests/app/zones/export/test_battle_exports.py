@@ -15,7 +15,7 @@ from PySide6.QtGui import QColor, QImage
 from app.painting.pages import page_image
 from app.zones.export import battle_picture
 from app.zones.export.commands import file_name
-from app.zones.export.formats import PNG
+from app.zones.export.formats import PNG, VTT, effective_options
 from app.zones.export.pdf import map_pages
 from app.zones.export.pdf_tiles import mat_tiling, tiled_pages
 from app.zones.export.request import MapExport, MapOptions
@@ -23,6 +23,7 @@ from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
 from engine.zones.battle.placing import frame_for
 from engine.zones.battle.saved import add_battle_map, resized
 from engine.zones.battle.scene import BattleScene, Light
+from engine.zones.editing.annotate import add_marker, change_marker
 from engine.zones.editing.places import change_place
 from engine.zones.editing.town import with_town
 from engine.zones.grid.shape import Rectangle
@@ -183,3 +184,18 @@ def test_a_cancelled_export_leaves_no_file(tmp_path):
     with pytest.raises(StopError):
         export(town(), tmp_path / "m.dd2vtt", progress=stop_after(20), area=area())
     assert not list(tmp_path.glob("m*"))
+
+
+@pytest.mark.parametrize(
+    ("is_secret", "options", "is_shown"),
+    [(False, {}, True), (False, {"markers": False}, False), (True, {}, False), (True, {"secrets": True}, True)],
+)
+def test_a_marker_shows_if_it_is_public_or_secrets_are_asked_for(is_secret, options, is_shown, tmp_path):
+    marked = change_marker(add_marker(town(), "Trapdoor", area().to_plots((0.2, 9.8))), 0, is_secret=is_secret)
+    asked = MapExport(marked, "", MapOptions(area=area(), **options))
+    texts = battle_picture.export_battle_scene(asked, lambda _: None).texts
+    assert [each.lines for each in texts] == [("Trapdoor",)] * is_shown
+    assert all(each.box.left >= 0 and each.box.bottom <= 10 for each in texts)
+    assert ("secrets" in effective_options(VTT, asked)) == is_secret
+    if is_secret:
+        assert ("Trapdoor" in write(marked, tmp_path / "m.svg", area=area(), **options).read_text()) == is_shown
