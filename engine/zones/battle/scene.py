@@ -17,26 +17,21 @@ from engine.zones.battle.interiors import interior_of
 from engine.zones.battle.markers import marker_layer
 from engine.zones.battle.placing import check_has_houses
 from engine.zones.battle.roofs import building_shadows, roofs
+from engine.zones.battle.secrecy import public_use, true_use
 from engine.zones.battle.sight import Line, Span, barriers, round_objects
 from engine.zones.battle.site import Figures, Site
 from engine.zones.drawing.geometry import Boxes
 from engine.zones.drawing.scene import GRID, Discs, Figure, Layer, Polygons, Scene, shape_count
 from engine.zones.editing.town import town_of
 from engine.zones.grid.shape import Point, Rectangle
-from engine.zones.town.districts.modern.roofs import CIVIC_ROOF, FLATS_ROOF, TOWER_ROOF
-from engine.zones.town.layers import is_fort
-from engine.zones.town.shapes import outline_of, ring_polygons
+from engine.zones.town.shapes import ring_polygons
 from engine.zones.town.view import BUILDINGS, FIELDS, GROUND, STREETS, TREES, WALLS, WATER, YARDS
-from engine.zones.town.waterside import MILL_REACH
-from engine.zones.town_model import FLATS, HOUSE, MILL, OFFICE, TEMPLE, Building
 from engine.zones.zone_map import ZoneMap
 
 _HEARTH, _LAMP = "#ff9a4d", "#ffd9a0"
 _STREET_LAMP_REACH = 6.0
 # Houses this many squares out of the frame are planned too, since their walls and doors reach into it.
 _HOUSES_BEYOND = 2
-# What a modern building with such a roof passes for. It is too tall or too grand for a house.
-_USES_BY_ROOF = {FLATS_ROOF: FLATS, TOWER_ROOF: OFFICE, CIVIC_ROOF: OFFICE}
 # The scene's `grain`, in squares. It sets how finely points are rounded, and how shapes are grouped for painting.
 _GRAIN = 0.3
 
@@ -80,7 +75,7 @@ def battle_scene(
     buildings, interiors = list(compress(town.buildings, shapely.intersects(reach, site.view.shapes.buildings))), []
     for done, building in enumerate(buildings):
         progress(0.15 + 0.25 * done / len(buildings))
-        use = _true_use(zone_map, building) if has_secrets else _public_use(zone_map, site, building)
+        use = true_use(zone_map, building) if has_secrets else public_use(zone_map, site.view.shapes, building)
         interiors.append(interior_of(town, building, use))
     trees, lamps, fortifications = plants.trees_of(site), modern.lamps_of(site), fortifications_of(site)
     houses = roofs(site, buildings) if has_roofs else _indoors(site, interiors)
@@ -103,24 +98,6 @@ def battle_scene(
         round_objects(site, rounds[:, :2], rounds[:, 2]),
         _lights(site, interiors, lamps),
     )
-
-
-def _true_use(zone_map: ZoneMap, building: Building) -> str:
-    return zone_map.writing.places.get(building.id, building).use
-
-
-def _public_use(zone_map: ZoneMap, site: Site, building: Building) -> str:
-    """What the players' handout says that it is. Where that has no name for it, its rooms must tell no more."""
-    if (place := zone_map.places.get(building.id)) and place.name and not place.is_secret:
-        return place.use
-    # A building that the town did not name was built like its neighbours, whatever is written on it.
-    if not building.name:
-        return building.use
-    # A temple, battlements and a mill's wheel are plain to see, so a house inside would hint at a secret.
-    has_wheel = building.use == MILL and site.view.shapes.waters.river.dwithin(outline_of(building.parts), MILL_REACH)
-    if building.use == TEMPLE or is_fort(building) or has_wheel:
-        return building.use
-    return _USES_BY_ROOF.get(building.roof, HOUSE)
 
 
 def _indoors(site: Site, interiors: Sequence[Interior]) -> Figures:

@@ -22,8 +22,9 @@ from app.zones.export.vtt import map_vtt
 from app.zones.pictures.art import MapArt
 from app.zones.pictures.dots import in_dots
 from engine.progress import Progress
-from engine.text.phrases import counted
+from engine.text.phrases import counted, listed, quoted
 from engine.zones.battle.saved import in_squares
+from engine.zones.battle.secrecy import hidden_secrets
 from engine.zones.grid.shape import Point
 from engine.zones.grid.zone_ids import PlotBlock
 
@@ -46,6 +47,23 @@ class ExportPreview:
 
 
 def build_preview(purpose: Purpose, export: MapExport, progress: Progress) -> ExportPreview:
+    preview = _preview(purpose, export, progress)
+    return replace(preview, warning=" ".join(filter(None, [_hidden_in_frame(export), preview.warning])))
+
+
+def _hidden_in_frame(export: MapExport) -> str:
+    if not export.options.area or export.options.secrets:
+        return ""
+    places, markers = hidden_secrets(export.complete_map, export.options.area)
+    if not (names := [*places, *markers]):
+        return ""
+    if len(names) == 1:
+        effect = "hides its true rooms" if places else "leaves it off"
+        return f"{quoted(names[0])} is secret, so this map {effect}. Tick Secrets to show it."
+    return f"{listed(map(quoted, names), most=3)} are secret, so this map hides them. Tick Secrets to show them."
+
+
+def _preview(purpose: Purpose, export: MapExport, progress: Progress) -> ExportPreview:
     if purpose.format is PDF and export.options.area:
         return _mat(export, progress)
     if purpose.format is PDF:

@@ -15,13 +15,15 @@ from PySide6.QtGui import QColor, QImage
 from app.painting.pages import page_image
 from app.zones.export import battle_picture
 from app.zones.export.commands import file_name
+from app.zones.export.dialog.previews import build_preview
+from app.zones.export.dialog.purposes import BATTLE_PURPOSES
 from app.zones.export.formats import PNG, VTT, effective_options
 from app.zones.export.pdf import map_pages
 from app.zones.export.pdf_tiles import mat_tiling, tiled_pages
 from app.zones.export.request import MapExport, MapOptions
 from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
 from engine.zones.battle.placing import frame_for
-from engine.zones.battle.saved import add_battle_map, resized
+from engine.zones.battle.saved import add_battle_map, resized, shifted
 from engine.zones.battle.scene import BattleScene, Light
 from engine.zones.editing.annotate import add_marker, change_marker
 from engine.zones.editing.places import change_place
@@ -199,3 +201,21 @@ def test_a_marker_shows_if_it_is_public_or_secrets_are_asked_for(is_secret, opti
     assert ("secrets" in effective_options(VTT, asked)) == is_secret
     if is_secret:
         assert ("Trapdoor" in write(marked, tmp_path / "m.svg", area=area(), **options).read_text()) == is_shown
+
+
+@pytest.mark.slow
+def test_the_preview_says_what_is_hidden_only_when_something_is(qapp):
+    house = next(each for each in town().town.buildings if each.use == "house" and not each.name)
+    frame = resized(frame_for(town().town, house.id), 10, 10)
+    inn = add_battle_map(change_place(town(), house.id, name="The Rat", use="inn", is_secret=True), frame)
+
+    def warning(zone_map, area=frame, **options):
+        asked = MapExport(zone_map, "", MapOptions(area=area, **options))
+        assert options or "Rat" not in asked.title + "".join(file_name(PNG, asked))
+        return build_preview(BATTLE_PURPOSES[0], asked, lambda _: None).warning
+
+    assert warning(inn) == "“The Rat” is secret, so this map hides its true rooms. Tick Secrets to show it."
+    assert "“The Rat” and “Rat hole” are secret" in warning(add_marker(inn, "Rat hole", frame.to_plots((1, 1))))
+    assert not warning(inn, secrets=True)
+    assert not warning(inn, shifted(frame, (40, 0)))
+    assert not warning(change_place(inn, house.id, use="house"))
