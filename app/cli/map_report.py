@@ -9,8 +9,8 @@ from typing import Any
 from app.cli.idle_flags import note_idle_options, note_repeats
 from app.cli.output import Exporter, chosen_paper
 from app.cli.progress_bar import ProgressBar
-from app.cli.streams import print_result, write_result
-from app.zones.export.formats import idle_options
+from app.cli.streams import print_notes, print_result, write_result
+from app.zones.export.formats import game_masters_note, idle_options
 from app.zones.export.request import MAX_PLOT_MM, MIN_PLOT_MM, MapExport, MapOptions
 from engine.errors import GroundplanError
 from engine.seeds import shown_seed
@@ -90,6 +90,8 @@ def report_map(
             note_repeats("--tile-image", [name for name, _ in options.tile_image or []])
             note_idle_options(options, idle_options(exporter.format, export))
         path = exporter.write(export, bar.next_stage())
+        if note := game_masters_note(exporter.format, export):
+            print_notes([note])
         if not options.json:
             bar.make_way()
             print_result(f"Wrote {path}", must_go_on=True)

@@ -134,5 +134,17 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
     return idle
 
 
+def game_masters_note(export_format: ExportFormat[MapExport], export: MapExport) -> str:
+    """For a file of data that holds secrets or notes, which no option leaves out."""
+    writing = export.full_map.writing
+    has_secrets = any(writing.notes.values())
+    if export_format.suffix in (".json", ".geojson"):
+        has_secrets |= any(each.is_secret or each.note for each in writing.places.values())
+        has_secrets |= any(each.is_secret or each.note for each in writing.markers)
+    elif export_format.suffix != ".zones.csv":
+        return ""
+    return "This file is for the game master: it holds the map’s secrets or notes." if has_secrets else ""
+
+
 def effective_options(export_format: ExportFormat[MapExport], export: MapExport) -> set[str]:
     return set(export_format.options) - set(idle_options(export_format, export))

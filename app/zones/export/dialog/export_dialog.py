@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from app.exporting import PAPERS, ExportFormat
 from app.painting.pages import usual_paper
@@ -149,7 +149,7 @@ class ExportDialog(Dialog):
         self.open_with(body, buttons, grow=body, width=1040, height=660)
         order_tabs(self)
 
-    def _data_buttons(self) -> list[QPushButton]:
+    def _data_buttons(self) -> list[QWidget]:
         tip = f"The map itself and no picture, as a {MAP_FILE.suffix} file"
         map_file = button(f"{MAP_FILE.label}…", tip, partial(self._write_data, MAP_FILE))
         data = button("Data", "The plots, the zones or the town, for a spreadsheet or a program", lambda: None)
@@ -157,7 +157,7 @@ class ExportDialog(Dialog):
         for each in MAP_FORMATS:
             if not each.is_picture and each is not MAP_FILE:
                 menu.addAction(f"{each.label}…", partial(self._write_data, each))
-        return [map_file, data]
+        return [map_file, data, label("For the game master: these hold your secrets.", "soft")]
 
     def _write_data(self, export_format: ExportFormat[MapExport]) -> None:
         self.accept()
