@@ -137,12 +137,11 @@ def idle_options(export_format: ExportFormat[MapExport], export: MapExport) -> d
 def game_masters_note(export_format: ExportFormat[MapExport], export: MapExport) -> str:
     """For a file of data that holds secrets or notes, which no option leaves out."""
     writing = export.full_map.writing
-    has_secrets = any(writing.notes.values())
-    if export_format.suffix in (".json", ".geojson"):
-        has_secrets |= any(each.is_secret or each.note for each in writing.places.values())
-        has_secrets |= any(each.is_secret or each.note for each in writing.markers)
-    elif export_format.suffix != ".zones.csv":
-        return ""
+    has_zone_notes = any(writing.notes.values())
+    has_secret_items = any(each.is_secret or each.note for each in writing.places.values())
+    has_secret_items |= any(each.is_secret or each.note for each in writing.markers)
+    holds = {".json": has_zone_notes or has_secret_items, ".geojson": has_secret_items, ".zones.csv": has_zone_notes}
+    has_secrets = holds.get(export_format.suffix)
     return "This file is for the game master: it holds the map’s secrets or notes." if has_secrets else ""
 
 
