@@ -85,6 +85,8 @@ FLAT = ("carpet", "dais", "rug")
 # The ways that a thing can face: away from the building's front wall, or towards it.
 BACK, FRONT = (0.0, 1.0), (0.0, -1.0)
 _WALKWAY = 0.9
+# A room of more squares than this looks bare with less than this share of its floor furnished.
+_LARGE_ROOM, _LEAST_COVER = 30, 0.11
 
 
 def _is_clear(box: Bounds, others: list[Bounds]) -> bool:
@@ -247,6 +249,17 @@ class Furnisher:
             if count < most and _is_clear(box_bounds(spot, facing, width + gap, depth + gap), self._taken):
                 count += self.at(kind, spot, facing)
         return count or self.in_the_open(kind, min(most, 2))
+
+    def fill_out(self, kind: str) -> None:
+        """A room far larger than is usual for its kind gets rows of these, and an empty one a lamp."""
+        spare = _LEAST_COVER * self.area.size - sum(each.width * each.depth for each in self.things)
+        if self.area.size > _LARGE_ROOM and spare > 0:
+            width, depth, _ = SIZES[kind]
+            wanted = max(2, ceil(2 * spare / (width * depth)))
+            if (count := self.in_rows(kind, wanted, gap=1.2)) < wanted / 2 + 1:  # The ways to its doors cross the rows.
+                self.in_the_open(kind, wanted - count, gap=0.9)
+        if not self.things:
+            self.along_walls(("lamp",), 1)
 
     def rug(self) -> None:
         """Under the table if that was the last thing put down, and otherwise on bare floor in the middle."""

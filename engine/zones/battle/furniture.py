@@ -316,3 +316,15 @@ ROOMS: dict[str, tuple[Callable[[Furnisher], None], str]] = {
     "warehouse": (_warehouse, "boards"),
     "workshop": (_workshop, "earth"),
 }
+
+# What fills out a room that would look bare, where tables would not suit it.
+FILLERS = dict.fromkeys(("armoury", "barn", "cellar", "granary", "mill", "pantry", "store", "warehouse"), "crates") | {
+    "barracks": "bed",
+    "chapel": "bench",
+    "crypt": "tomb",
+    "nave": "bench",
+    "porch": "bench",
+    "shop": "wares",
+    "smithy": "workbench",
+    "workshop": "workbench",
+}

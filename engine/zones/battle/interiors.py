@@ -14,9 +14,9 @@ from engine.seeds import stream_key
 from engine.zones.battle.footprint import Footprint, Side, footprint_of, seen_from, turn_at
 from engine.zones.battle.frame import SQUARE
 from engine.zones.battle.furnisher import STAIRS, Furnisher
-from engine.zones.battle.furniture import ROOMS
+from engine.zones.battle.furniture import FILLERS, ROOMS
 from engine.zones.battle.interior_model import Furnishing, Interior, Light, Opening, Pillar, Room, WallSegment
-from engine.zones.battle.modern_furniture import MODERN_ROOMS
+from engine.zones.battle.modern_furniture import MODERN_FILLERS, MODERN_ROOMS
 from engine.zones.battle.rooms import LAYOUTS, MODERN_LAYOUTS, WALL_TOWER, Gap, Plan, plan_of
 from engine.zones.drawing.geometry import Numbers
 from engine.zones.grid.shape import Point
@@ -35,7 +35,8 @@ _LAMPS = {"lamp": 4, "candles": 3}
 _TALL = {"hearth", "forge", "shelves", "bookcase", "cupboard", "rack", "kegs", "lamp", *STAIRS}
 _TALL |= {"lift", "lockers", "racking"}
 
-_MODERN = LAYOUTS | MODERN_LAYOUTS, ROOMS | MODERN_ROOMS
+_MEDIEVAL = LAYOUTS, ROOMS, FILLERS
+_MODERN = LAYOUTS | MODERN_LAYOUTS, ROOMS | MODERN_ROOMS, FILLERS | MODERN_FILLERS
 
 # The bounds of every building, by the `id` of their town. Hashing a town would take longer than planning a house.
 _BOUNDS: dict[int, Numbers] = {}
@@ -43,7 +44,7 @@ _BOUNDS: dict[int, Numbers] = {}
 
 def interior_of(town: Town, building: Building, use: str, masonry: Sequence[Path] = ()) -> Interior:
     """Furnished for `use`, whatever the building's own is. No window opens on the outlines of `masonry`."""
-    layouts, recipes = _MODERN if town.is_modern or use in MODERN_USES else (LAYOUTS, ROOMS)
+    layouts, recipes, fillers = _MODERN if town.is_modern or use in MODERN_USES else _MEDIEVAL
     footprint, layout = footprint_of(building), layouts[use]
     dice = Dice(stream_key(str(building.id), "interior"))
     plan = plan_of(footprint, layout, dice)
@@ -53,6 +54,7 @@ def interior_of(town: Town, building: Building, use: str, masonry: Sequence[Path
     for room in plan.rooms:
         furnisher = Furnisher(room, footprint, plan, outer / 2, dice)
         recipes[room.kind][0](furnisher)
+        furnisher.fill_out(fillers.get(room.kind, "table"))
         things += furnisher.things
         pillars += furnisher.pillars
 

@@ -185,3 +185,20 @@ MODERN_ROOMS: dict[str, tuple[Callable[[Furnisher], None], str]] = {
     "warehouse": (_warehouse, "plain"),
     "workshop": (_workshop, "plain"),
 }
+
+MODERN_FILLERS = dict.fromkeys(("cellar", "store", "warehouse"), "pallet") | {
+    "bathroom": "lockers",
+    "classroom": "school desk",
+    "lobby": "sofa",
+    "lodging": "desks",
+    "meeting room": "meeting table",
+    "open office": "desks",
+    "porch": "seats",
+    "shop": "shop shelves",
+    "stairwell": "seats",
+    "study": "desks",
+    "toilets": "lockers",
+    "waiting room": "seats",
+    "ward": "ward bed",
+    "workshop": "machine",
+}

@@ -246,3 +246,14 @@ def test_the_picture_has_walls_where_the_plan_has_them(theme):
     (wall,) = colours_at([wall for each in interiors for wall in each.walls if line(wall).length > 0.3 * SQUARE])
     assert wall not in colours_at([window for each in interiors for window in each.windows])
     assert theme != "ink" or all(each.colour[1:3] == each.colour[3:5] == each.colour[5:] for each in figures)
+
+
+@pytest.mark.parametrize("use", USES)
+def test_no_room_is_bare(use):
+    for era, design, size in product((MEDIEVAL, MODERN), (OBLONG, WINGED), (1, 2.2)):
+        town, building = standing(design, HOUSE, size, era=era)
+        interior = interior_of(town, building, use)
+        things = np.array(list(map(floor_under, interior.furnishings)))
+        for room in (shapely.Polygon(each.outline) for each in interior.rooms):
+            cover = shapely.area(things & room).sum() / room.area
+            assert cover > (0.05 if room.area > 30 * SQUARE**2 else 0.001), (era, size, room.area / SQUARE**2)
