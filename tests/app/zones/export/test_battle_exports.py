@@ -25,7 +25,7 @@ from app.zones.export.tabletops import TABLETOPS, UNIVERSAL, table_grid
 from engine.zones.battle.placing import frame_for
 from engine.zones.battle.saved import add_battle_map, resized, shifted
 from engine.zones.battle.scene import BattleScene, Light
-from engine.zones.editing.annotate import add_marker, change_marker
+from engine.zones.editing.annotate import add_marker, change_marker, rewritten
 from engine.zones.editing.places import change_place
 from engine.zones.editing.town import with_town
 from engine.zones.grid.shape import Rectangle
@@ -193,7 +193,8 @@ def test_a_cancelled_export_leaves_no_file(tmp_path):
     [(False, {}, True), (False, {"markers": False}, False), (True, {}, False), (True, {"secrets": True}, True)],
 )
 def test_a_marker_shows_if_it_is_public_or_secrets_are_asked_for(is_secret, options, is_shown, tmp_path):
-    marked = change_marker(add_marker(town(), "Trapdoor", area().to_plots((0.2, 9.8))), 0, is_secret=is_secret)
+    bare = rewritten(town(), markers=(), places={})
+    marked = change_marker(add_marker(bare, "Trapdoor", area().to_plots((0.2, 9.8))), 0, is_secret=is_secret)
     asked = MapExport(marked, "", MapOptions(area=area(), **options))
     texts = battle_picture.export_battle_scene(asked, lambda _: None).texts
     assert [each.lines for each in texts] == [("Trapdoor",)] * is_shown
