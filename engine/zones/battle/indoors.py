@@ -54,6 +54,11 @@ def interior_figures(interiors: Sequence[Interior], theme: Theme) -> list[Figure
     ]
 
 
+def outdoor_figures(things: Sequence[Furnishing], theme: Theme) -> Iterator[Figure]:
+    """Furnishings that stand in the open, in the town's units."""
+    return _furniture([(each, 0) for each in things], _palette(theme), has_shadows=True)
+
+
 def _palette(theme: Theme) -> Palette:
     """Mixed from the town's colours, so that a new theme needs none of its own."""
     ink, paper = sorted((theme.ink, theme.halo), key=brightness)

@@ -14,6 +14,7 @@ from engine.zones.drawing.geometry import (
     Points,
     areas_of,
     circle_corners,
+    close_to,
     heading,
     inside,
     lengths,
@@ -195,13 +196,14 @@ def _trunks(site: Site, centres: Points, radii: Numbers) -> Figures:
 
 
 def hedges(site: Site) -> Figures:
-    """With a gap here and there, as a way in."""
+    """With a gap for each path, and more here and there."""
     for (fields,) in site.listed("hedges"):
         rings = areas_of(shapely.buffer(site.nearby(fields), -0.5, join_style="mitre"))
         centres = strung(sides_of(rings), 0.55, 1).centres
         centres = centres[site.sees(centres, 1.5)]
         centres = centres[site.random.noise(centres, "gaps", 3.1) < 0.8]
         centres = centres[site.view.is_clear(centres * SQUARE, 0.01)]
+        centres = centres[~close_to(centres, shapely.STRtree(site.paths), 1.3)]
         x, y, size = site.random.rolls(centres, "hedge", 3)
         yield from bushes(site, centres + 0.2 * np.column_stack([x, y]) - 0.1, 0.42 + 0.2 * size)
 

@@ -1,5 +1,8 @@
 """Draws what stands about on a battle map: stalls, wells, graves, barrels, crates and stacks of timber."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 import shapely
 
@@ -9,12 +12,15 @@ from engine.zones.battle.site import PEN, Figures, Site
 from engine.zones.drawing.geometry import (
     Boxes,
     Points,
+    areas_of,
     as_shapes,
     circle_corners,
     close_to,
     first_come,
     flags,
+    lengths,
     lines,
+    lines_of,
     polygons,
     rounds,
     turned,
@@ -60,22 +66,26 @@ def stalls(site: Site) -> Figures:
 
 
 def wells(site: Site) -> Figures:
-    """A small one has a windlass, and a large one is a fountain."""
-    theme = site.theme
     for centres, radii in site.listed("wells"):
         is_seen = site.sees(centres / SQUARE, radii / SQUARE + 1)
         for centre, radius in zip(centres[is_seen, None] / SQUARE, radii[is_seen] / SQUARE, strict=True):
-            yield from inked(site, rounds(centre, radius, 32), site.darker(theme.stone, 0.1), 0.12)
-            yield Fill(rounds(centre, 0.72 * radius, 32), site.darker(theme.sea, 0.1 if radius > 2 else 0.5))
-            for share in (0.3, 0.42, 0.55):
-                yield Stroke(rounds(centre, share * radius, 32), theme.halo, PEN, 0.75 - share)
-            yield from stonework(site, sides_of(rounds(centre, 0.75 * radius, max(10, int(6 * radius)))), 0.42, 0.3)
-            if radius > 2:
-                yield from inked(site, rounds(centre, 0.18 * radius, 8), theme.stone, 0.3)
-                yield from inked(site, rounds(centre, 0.09 * radius, 12), theme.shallows[-1])
-            else:
-                beam = Boxes(centre, np.array([(1.0, 0)]), np.array([(1.9 * radius, 0.2)]))
-                yield from inked(site, beam.shapes, theme.timber, 0.25)
+            yield from well(site, centre, radius)
+
+
+def well(site: Site, centre: Points, radius: float) -> Figures:
+    """A small one has a windlass, and a large one is a fountain."""
+    theme = site.theme
+    yield from inked(site, rounds(centre, radius, 32), site.darker(theme.stone, 0.1), 0.12)
+    yield Fill(rounds(centre, 0.72 * radius, 32), site.darker(theme.sea, 0.1 if radius > 2 else 0.5))
+    for share in (0.3, 0.42, 0.55):
+        yield Stroke(rounds(centre, share * radius, 32), theme.halo, PEN, 0.75 - share)
+    yield from stonework(site, sides_of(rounds(centre, 0.75 * radius, max(10, int(6 * radius)))), 0.42, 0.3)
+    if radius > 2:
+        yield from inked(site, rounds(centre, 0.18 * radius, 8), theme.stone, 0.3)
+        yield from inked(site, rounds(centre, 0.09 * radius, 12), theme.shallows[-1])
+    else:
+        beam = Boxes(centre, np.array([(1.0, 0)]), np.array([(1.9 * radius, 0.2)]))
+        yield from inked(site, beam.shapes, theme.timber, 0.25)
 
 
 def graveyards(site: Site) -> Figures:
@@ -94,11 +104,19 @@ def graveyards(site: Site) -> Figures:
 
 
 def _yard_walls(site: Site) -> Figures:
-    """With a gap for the path to the door."""
+    """With a gap for the path to the door, and gates to the graves."""
     for (yards,) in (each for each in site.listed("yard walls") if len(each[0])):
-        ends = strung(sides_of(site.nearby(yards)), 0.75, 1).places((-1, 0), (1, 0))
-        is_gate = close_to(ends.mean(axis=1), shapely.STRtree(site.paths), 0.9)
-        yield from stonework(site, ends[~is_gate], 0.42, 0.3)
+        near = site.nearby(yards)
+        ends = strung(sides_of(near), 0.75, 1).places((-1, 0), (1, 0))
+        ways_in = as_shapes(site.paths, [gate for yard in near for gate in _yard_gates(site, yard)])
+        yield from stonework(site, ends[~close_to(ends.mean(axis=1), shapely.STRtree(ways_in), 0.9)], 0.42, 0.3)
+
+
+def _yard_gates(site: Site, yard: Any) -> Iterator[Any]:
+    """A temple may cut its yard in pieces. Each has a gate in the middle of its longest wall."""
+    for piece in areas_of(site.clear_of_buildings(yard, 1), 2):
+        if len(walls := sides_of(lines_of(yard.exterior & piece.buffer(0.01)))):
+            yield shapely.Point(walls[lengths(walls[:, 1] - walls[:, 0]).argmax()].mean(axis=0))
 
 
 def goods(site: Site) -> Figures:

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from engine.progress import Progress, no_progress, portion
-from engine.zones.battle import ground, modern, plants, props, waterside, wilds
+from engine.zones.battle import ground, modern, plants, props, waterside, wilds, yards
 from engine.zones.battle.fortifications import fortification_figures, fortifications_of, gate_lamps
 from engine.zones.battle.frame import SQUARE, BattleFrame
 from engine.zones.battle.indoors import interior_figures
@@ -135,7 +135,7 @@ def _layers(
         (BUILDINGS, [building_shadows(site), enlarged[BUILDINGS], houses]),
         (WALLS, [walls, enlarged[WALLS]]),
     ]
-    yards = [
+    things = [
         wilds.boulders(site),
         props.graveyards(site),
         props.goods(site),
@@ -146,13 +146,15 @@ def _layers(
     streets = [ground.streets(site), waterside.bridges(site)]
     if site.town.is_modern:
         streets = [waterside.bridges(site), modern.streets(site)]
-        yards += [modern.cars(site), modern.containers(site), modern.lamps(site, lamps)]
+        things += [modern.cars(site), modern.containers(site), modern.lamps(site, lamps)]
+    else:
+        things += [yards.castle_yards(site), yards.farmyards(site)]
     steps: list[tuple[str, list[Iterable[Figure]]]] = [
         (GROUND, [ground.land(site)]),
         (FIELDS, [plants.crops(site), plants.beds(site)]),
         (WATER, [waterside.water(site), enlarged[WATER], waterside.quays(site)]),
         (STREETS, [*streets, enlarged[STREETS], ground.weathering(site)]),
-        (YARDS, [waterside.piers(site), enlarged[YARDS], plants.hedges(site), *yards, plants.tree_shade(site, trees)]),
+        (YARDS, [waterside.piers(site), enlarged[YARDS], plants.hedges(site), *things, plants.tree_shade(site, trees)]),
         # No bough may hide a room.
         *([*built, leaves] if site.has_roofs else [leaves, *built]),
     ]

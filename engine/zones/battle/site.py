@@ -185,6 +185,17 @@ class Site:
         middles = in_squares(shapes.street_lines[chosen]) & self.around(12)
         return shapely.union_all(shapely.buffer(middles, shapes.street_widths[chosen] / SQUARE / 2, quad_segs=5))
 
+    def buildings_on(self, ground: Any) -> Shapes:
+        """In squares, as the ground is. They are all there, whatever the frame."""
+        buildings = self.view.shapes.buildings
+        found: Shapes = in_squares(
+            buildings[shapely.intersects(shapely.transform(ground, lambda points: points * SQUARE), buildings)]
+        )
+        return found
+
+    def clear_of_buildings(self, ground: Any, margin: float) -> Any:
+        return ground - shapely.union_all(self.buildings_on(ground.buffer(margin))).buffer(margin, quad_segs=3)
+
     def is_open(self, points: Points) -> Mask:
         return ~inside(self.solid, points) & ~inside(self.water, points)
 

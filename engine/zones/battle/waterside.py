@@ -41,12 +41,12 @@ from engine.zones.drawing.themes import mixed
 from engine.zones.town.harbour import HULL, SAIL, SHORTEST_SHIP, quay_aprons
 from engine.zones.town.layers import LONGEST_ARCH
 from engine.zones.town.shapes import points_of
-from engine.zones.town.view import AWAY_FROM_SUN, long_ways
+from engine.zones.town.view import AWAY_FROM_SUN, furrows, long_ways
 from engine.zones.town_model import PIER, QUAY
 
 # How far from the shore the water takes each deeper colour.
 _DEPTHS = (1.1, 3, 7)
-_BEACH, _PARAPET = 4, 0.5
+_BEACH, _PARAPET, _PAVEMENT = 4, 0.5, 1.5
 _RIPPLE = np.linspace(-1, 1, 9)
 
 
@@ -182,6 +182,9 @@ def bridges(site: Site) -> Figures:
     spans = spans[shapely.intersects(site.around(6), spans.shapes)]
     if not len(spans):
         return
+    if site.town.is_modern:
+        yield from _concrete_bridges(site, spans)
+        return
     decks = spans.grown(0.07 / SQUARE)
     yield Fill(areas_of(shifted(decks.shapes, 1.6 * AWAY_FROM_SUN) & site.water), theme.shadow, SHADOW)
     # Each pier is pointed at both ends, to part the current.
@@ -201,3 +204,16 @@ def bridges(site: Site) -> Figures:
         sides.reshape(-1, 2), np.tile(decks.along, (2, 1)).repeat(2, axis=0), np.full((2 * len(sides), 2), 0.8)
     )
     yield from inked(site, posts.shapes, theme.stone, 0.25)
+
+
+def _concrete_bridges(site: Site, spans: Boxes) -> Figures:
+    """With a pavement and a railing on each side. The street's asphalt is laid over them."""
+    theme = site.theme
+    decks = Boxes(spans.centres, spans.along, np.add(spans.sizes, (2, 2 * _PAVEMENT)))
+    yield Fill(areas_of(shifted(decks.shapes, 1.6 * AWAY_FROM_SUN) & site.water), theme.shadow, SHADOW)
+    yield Fill(decks.shapes, theme.paving)
+    yield Stroke(lines(furrows(decks.shapes, turned(decks.along), 0.75)), site.darker(theme.paving, 0.13), 0.025)
+    edges = np.concatenate([decks.places((-1, side), (1, side)) for side in (-1, 1)])
+    yield from inked(site, Boxes.between(edges, 0.3).shapes, site.lighter(theme.stone, 0.2), 0.15, 0.8 * PEN)
+    yield Stroke(lines(edges), theme.ink, 1.5 * PEN)
+    yield Fill(rounds(strung(edges, 1.2, 1).centres, 0.08, 8), theme.ink)
