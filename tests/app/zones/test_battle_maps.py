@@ -140,7 +140,7 @@ def test_the_list_makes_and_finds_one_and_the_dialog_offers_the_whole_town_too(t
     assert table.selected_keys() == [(BATTLE_MAP, 0)]
     choose_map(town, "The whole town")
     assert town.dialog.windowTitle() == "Export the map"
-    assert "For the game master: these hold your secrets." in town.dialog_text()
+    assert "These two hold the game master’s secrets." in town.dialog_text()
     choose_map(town, inn(town).name)
     assert town.dialog.windowTitle() == "Export the battle map"
 

@@ -157,7 +157,7 @@ class ExportDialog(Dialog):
         for each in MAP_FORMATS:
             if not each.is_picture and each is not MAP_FILE:
                 menu.addAction(f"{each.label}…", partial(self._write_data, each))
-        return [map_file, data, label("For the game master: these hold your secrets.", "soft")]
+        return [map_file, data, label("These two hold the game master’s secrets.", "soft")]
 
     def _write_data(self, export_format: ExportFormat[MapExport]) -> None:
         self.accept()

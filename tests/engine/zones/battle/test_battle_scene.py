@@ -231,7 +231,7 @@ def test_a_secret_place_is_furnished_as_a_house_for_players():
     zone_map = town_map("Hamlet")
     house = next(each for each in zone_map.town.buildings if each.use == "house" and not each.name)
     den = replace(zone_map, writing=replace(zone_map.writing, places={house.id: Place("The Den", "smithy")}))
-    frame, points = frame_for(zone_map.town, house.id), np.random.default_rng(4).uniform(8, 20, (2000, 2))
+    frame, points = frame_for(zone_map.town, house.id), np.random.default_rng(4).uniform(0, 10, (2000, 2))
     plain, players = (battle_scene(each, frame) for each in (zone_map, players_copy(den)))
     master = battle_scene(den, frame, has_secrets=True)
     assert replace(players, layers=()) == replace(plain, layers=())
