@@ -39,7 +39,7 @@ def hidden_secrets(zone_map: ZoneMap, frame: BattleFrame) -> tuple[list[str], li
     shapes, written = TownShapes(town_of(zone_map)), zone_map.writing.places
     outline = shapely.Polygon(frame.corners)
     places = [
-        written[each.id].name or f"Unnamed {written[each.id].use}"
+        written[each.id].name or f"Unnamed {zone_map.drawing.use_in_words(written[each.id].use)}"
         for each in shapes.town.buildings
         if each.id in written
         and outline.intersects(outline_of(each.parts))
