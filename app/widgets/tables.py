@@ -10,7 +10,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QModelRoleDataSpan,
     QPersistentModelIndex,
     QSignalBlocker,
     Qt,
@@ -86,7 +85,7 @@ class RowsModel(QAbstractTableModel):
             return plain_tip(column.text(values[index.column() + 1]))
         return None
 
-    def multiData(self, index: Index, span: QModelRoleDataSpan) -> None:
+    def multiData(self, index: Index, span: Any, /) -> None:
         """Each call from Qt waits for Python's lock while a worker is busy, so a cell's roles are given in one."""
         for place in range(len(span)):
             entry = span[place]
