@@ -18,7 +18,7 @@ from engine.progress import Progress, no_progress
 from engine.storage.database import StorageError, connected, damage_in
 from engine.storage.rows import all_labels, is_intact, lineage, select_rows
 from engine.storage.tables import TABLES
-from engine.storage.versions import is_current, stored_version, upgrade
+from engine.storage.versions import current_version, stored_version, upgrade
 from engine.text.phrases import counted, listed
 
 KEEP_NEWEST = 5
@@ -105,7 +105,7 @@ def opened_backup(path: Path) -> Iterator[peewee.SqliteDatabase]:
     with connected(path) as database, TemporaryDirectory() as scratch:
         if not (version := stored_version(database)):
             raise damage_in(database)
-        if is_current(database, version):
+        if version == current_version():
             yield database
             return
         copy_database(database, Path(scratch, path.name))

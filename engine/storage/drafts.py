@@ -25,7 +25,7 @@ from engine.zones.appearance import BattleMap, Marker, Place
 from engine.zones.formats.settings_json import settings_to_json
 from engine.zones.zone_map import ZoneMap
 
-_VERSION = 1
+_VERSION = 2
 _SUFFIX = ".draft"
 _LISTED_FACTS = ("name", "created", "width", "height", "kind", "seed")
 

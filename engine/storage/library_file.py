@@ -39,7 +39,7 @@ from engine.storage.database import (
 from engine.storage.rescue import NONE_LOST, Salvage, rescue, warnings_of
 from engine.storage.rows import last_id, lineage, put_row, select_rows
 from engine.storage.tables import TABLES, Row, Table
-from engine.storage.versions import is_current, stored_version, upgrade
+from engine.storage.versions import current_version, stored_version, upgrade
 
 T = TypeVar("T")
 Work = Callable[[SqliteDatabase], T]
@@ -97,7 +97,7 @@ class LibraryFile:
         with suppress(DamagedDatabaseError):
             if os.path.exists(self.path):  # noqa: PTH110 - never raises
                 with connected(self.path) as database:
-                    if is_current(database, version := stored_version(database)):
+                    if (version := stored_version(database)) == current_version():
                         return work(database)
                     is_older = version > 0
             elif not self._reachable_backups():
@@ -217,7 +217,7 @@ class LibraryFile:
             if not version and self._reachable_backups():
                 self._mark_backed_up_ids()
                 write_text(self._report, f"{_THE_FILE} was missing or empty, so a new one was started.")
-            if version and not is_current(database, version):
+            if 0 < version < current_version():
                 self._back_up_and_upgrade(database, version)
             else:
                 upgrade(database, version)

@@ -11,13 +11,16 @@ import peewee
 
 from engine.storage import version_1
 from engine.storage.database import PAGE_SIZE, NewerDatabaseError, check_pages, damage_in
-from engine.storage.rows import highest_id
-from engine.storage.tables import MAPS, TABLES, Table
+from engine.storage.tables import MAPS, TABLES
 
 APPLICATION_ID = 0x47504C4E  # "GPLN"
 
 # Each takes the version before to the one of its key. A new table needs none: it is made in the version `since`.
-MIGRATIONS: dict[int, Callable[[peewee.SqliteDatabase], None]] = {2: version_1.migrate}
+MIGRATIONS: dict[int, Callable[[peewee.SqliteDatabase], None]] = {
+    2: version_1.migrate,
+    # The tables stay as they are, but their rows now hold towns and rules, which an earlier Groundplan would drop.
+    3: lambda _database: None,
+}
 
 _STAMP_TABLE = "version_stamp"
 _STAMP_TITLE = "Groundplan library"
@@ -53,33 +56,20 @@ def stored_version(database: peewee.SqliteDatabase) -> int:
     seems_newer = is_ours and version > current_version() and not is_familiar
     if stamped > current_version() or (seems_newer and not is_vouched_for):
         raise NewerDatabaseError(Path(database.database))
-    if not is_ours or not 0 < version == stamped:
-        raise damage_in(database)
-    # A file may be older than a table that joined its version. If it ever had a row of that, the lack is damage.
-    absent = {table.name for table in _joined(version) if table.name not in schema}
-    if not _holds(schema, {name: columns for name, columns in _schema_of(version).items() if name not in absent}):
-        raise damage_in(database)
-    if any(highest_id(database, table) for table in TABLES if table.name in absent):
+    if not is_ours or not 0 < version == stamped or not _holds(schema, _schema_of(version)):
         raise damage_in(database)
     return version
 
 
-def is_current(database: peewee.SqliteDatabase, version: int) -> bool:
-    """Whether a file of this stored version can be used with no upgrade."""
-    return version == current_version() and {table.name for table in TABLES} <= set(database.get_tables())
-
-
 def upgrade(database: peewee.SqliteDatabase, version: int) -> None:
     """Bring a blank or an older file to the current version, all at once or not at all."""
-    if is_current(database, version):
+    if version == current_version():
         return
     if not version:
         database.pragma("page_size", PAGE_SIZE)
     with database.atomic("IMMEDIATE"):
         if version:
             check_pages(database)
-        for table in _joined(version):
-            peewee.SchemaManager(table.model, database).create_all(safe=True)
         for step in range(version + 1, current_version() + 1):
             if version and step in MIGRATIONS:
                 MIGRATIONS[step](database)
@@ -93,11 +83,6 @@ def upgrade(database: peewee.SqliteDatabase, version: int) -> None:
         )
         database.pragma("application_id", APPLICATION_ID)
         database.pragma("user_version", current_version())
-
-
-def _joined(version: int) -> list[Table]:
-    """The tables that this version added to the first."""
-    return [table for table in TABLES if 1 < table.since == version]
 
 
 def _schema_in(database: peewee.SqliteDatabase) -> Schema:

@@ -13,6 +13,7 @@ from engine.storage.rows import stored_row
 from engine.storage.tables import MAPS
 from engine.zones.appearance import Marker
 from tests.app.tokens.helpers import Maker
+from tests.engine.storage.helpers import execute
 from tests.engine.storage.restoring import restored
 from tests.support import FIXTURES
 
@@ -88,6 +89,14 @@ def test_the_unsaved_game_is_offered_again(user):
     maker = Maker(user)
     user.press("Go on with it")
     assert [row.name for row in maker.editor.document.draft.rows] == ["Half-typed bay"]
+
+
+def test_the_library_is_backed_up_as_it_was_and_then_closed_to_version_2(folders):
+    shutil.copytree(CORPUS / "home", folders.data)
+    library = MapLibrary(folders.data)
+    library.save(library.load(1)[0])
+    [backup] = (folders.data / "backups").glob("*-before-upgrade.db")
+    assert [execute(path, "PRAGMA user_version") for path in (backup, library.file.path)] == [[(2,)], [(3,)]]
 
 
 def test_the_backup_restores_into_an_empty_library(folders):

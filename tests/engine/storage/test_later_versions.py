@@ -107,15 +107,6 @@ def test_its_loss_is_noticed_and_keeps_its_backup_from_being_thinned(noted, maps
     assert restore_backup(noted.file, backup) == {"note": 2}
 
 
-def test_a_table_can_join_the_current_version(library, register):
-    register(replace(NOTES, since=NOTES.since - 1))
-    library.file.folder.mkdir()
-    library.file.path.write_bytes(RELEASED)
-    assert save_note(library, b"first") == 1
-    assert len(library.entries()) == 10
-    assert library.file.rescue_report() is None
-
-
 @pytest.mark.parametrize("is_version_1", [False, True])
 def test_an_unknown_table_does_not_make_a_flipped_version_newer_and_is_carried(library, maps, is_version_1):
     library.save(maps[0])

@@ -11,14 +11,14 @@ from engine.files.reading import MB
 from engine.storage.labels import MAX_SUMMARY_LENGTH
 from engine.storage.library import MapLibrary
 from engine.storage.rescue import NONE_LOST
-from engine.storage.restore import read_offers, restore_backup
+from engine.storage.restore import read_offers
 from engine.storage.rows import change_row
 from engine.storage.setups import Setup
 from engine.storage.store import DamagedRowError
 from engine.text.notes import MAX_NOTE_LENGTH
 from tests.engine.storage.helpers import HOME, PAGE, back_up, contents, execute, flipped, ids, in_table
 from tests.engine.storage.restoring import restored
-from tests.support import AWKWARD_NAMES
+from tests.support import AWKWARD_NAMES, FIXTURES
 
 
 @pytest.fixture
@@ -162,22 +162,10 @@ def test_a_library_of_version_1_takes_set_ups(library, setups):
     assert library.file.rescue_report() is None
 
 
-def test_a_file_of_version_2_with_no_such_table_gains_it(library, map_library, setups, maps):
-    in_table(library, "DROP TABLE saved_row")
-    assert library.entries() == []
-    assert library.save(setups[0]) == 1
-    assert contents(map_library) == {1: maps[0]}
-    assert library.file.rescue_report() is None
-    (offer,) = read_offers(library.file).offers
-    assert (offer.is_damaged, offer.held) == (False, {"map": 1})
-    assert restore_backup(library.file, offer.backup.path) == {}
-
-
-def test_such_a_file_opens_in_a_read_only_folder(library, map_library, maps, file_rights_apply):
-    in_table(library, "DROP TABLE saved_row")
+def test_a_library_of_version_2_opens_in_a_read_only_folder(library, file_rights_apply):
+    shutil.copytree(FIXTURES / "version-2" / "corpus" / "home", library.file.folder)
     library.file.folder.chmod(0o555)
-    assert library.entries() == []
-    assert contents(map_library) == {1: maps[0]}
+    assert ids(library) == [1, 2]
     library.file.folder.chmod(0o755)
 
 

@@ -31,7 +31,7 @@ def test_the_migration_keeps_every_row_and_gives_the_table_of_a_new_library(old,
     assert execute(old.file.path, f"SELECT {kept} FROM saved_map") == rows
     assert execute(old.file.path, "SELECT DISTINCT height = width, kind, earlier FROM saved_map") == [(1, "square", "")]
     assert old.file.rescue_report() is None
-    assert execute(old.file.path, "PRAGMA user_version") == [(2,)]
+    assert execute(old.file.path, "PRAGMA user_version") == [(3,)]
     assert execute(old.file.backups()[0].path, "SELECT * FROM saved_map") == rows
     (new := MapLibrary(tmp_path / "new")).save(maps[0])
     columns = "PRAGMA table_info(saved_map)"
