@@ -12,17 +12,20 @@ from PySide6.QtWidgets import QApplication
 from app.tokens.document.game_choice import GameChoice
 from app.window.main_window import MainWindow
 from app.window.tabs import TOKENS_TAB, ZONES_TAB
+from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.text_fields import Typing, note_field
 from app.zones.document.zone_commands import ZoneCommands
 from app.zones.pictures.scene_art import SceneArt
 from engine import generate_map
 from engine.files.folders import Folders
 from engine.zones.appearance import Drawing
+from engine.zones.drawing.text import PLACE
 from engine.zones.formats.presets import BUILT_IN_PRESETS
+from engine.zones.town_model import INN
 from tests.support import ROOT
 
 PICTURES = ROOT / "docs" / "pictures"
-PRESETS = {preset.name: preset.settings for preset in BUILT_IN_PRESETS}
+PRESETS = {preset.name: preset for preset in BUILT_IN_PRESETS}
 # The Help window does not scale pictures, and its page has room for this many pixels.
 WIDTH = 640
 README_WIDTH = 1400
@@ -85,6 +88,13 @@ def grow(window, settings, seed, style):
     settle(window)
 
 
+def use_preset(window, name, seed):
+    """With the preset's own drawing."""
+    settle(window)
+    window.tab.document.use_preset(PRESETS[name].settings, PRESETS[name].drawing)
+    generate(window, seed)
+
+
 def take_themes():
     zone_map = generate_map(seed="lantern")
     drawings = (
@@ -105,7 +115,7 @@ def take_themes():
 
 def take_river_city():
     """For the README, which can show it larger than the Help window could."""
-    preset = next(preset for preset in BUILT_IN_PRESETS if preset.name == "River city")
+    preset = PRESETS["River city"]
     art = SceneArt.of(replace(generate_map(preset.settings, "1"), drawing=Drawing(**preset.drawing)))
     cell = README_WIDTH / art.frame.width()
     image = QImage(README_WIDTH, round(art.frame.height() * cell), QImage.Format.Format_RGB32)
@@ -117,24 +127,24 @@ def take_river_city():
 
 def take_plots(window):
     tab = window.tab
-    grow(window, PRESETS["Standard"], "riverbend", "plots")
+    grow(window, PRESETS["Standard"].settings, "riverbend", "plots")
     take(window, "zone-map", tab.form, tab.canvas)
     choose(window, "save")
 
-    grow(window, PRESETS["Village battle mat"], "mill", "plots")
+    grow(window, PRESETS["Village battle mat"].settings, "mill", "plots")
     ZoneCommands(tab.document).set_locked(frozenset({1, 6}), True)
     tab.side.setCurrentWidget(tab.zones_page)
     take(window, "locks", tab.canvas, tab.side)
     choose(window, "unlock_all")
 
-    grow(window, replace(PRESETS["Four-player board"], grid="hex"), "council", "districts")
+    grow(window, replace(PRESETS["Four-player board"].settings, grid="hex"), "council", "districts")
     take(window, "fair-board", tab.form, tab.canvas)
     choose(window, "save")
 
 
 def take_town(window):
     tab = window.tab
-    grow(window, PRESETS["Harbour town"], "harbour", "town")
+    grow(window, PRESETS["Harbour town"].settings, "harbour", "town")
     take(window, "town", tab.form, tab.canvas)
 
     tab.side.setCurrentWidget(tab.zones_page)
@@ -147,6 +157,24 @@ def take_town(window):
     choose(window, "export_map")
     QApplication.activeModalWidget().purposes.setCurrentRow(2)
     take_dialog(window, "export")
+
+
+def take_realm(window):
+    use_preset(window, "Hex realm", "1")
+    take(window, "realm", window.tab.canvas)
+
+
+def take_modern(window):
+    use_preset(window, "Modern city", "1")
+    take(window, "modern", window.tab.canvas)
+
+
+def take_battle(window):
+    use_preset(window, "River city", "1")
+    document = window.tab.document
+    inn = next(key for key, place in document.result.zone_map.places.items() if place.use == INN)
+    BattleCommands(document).add_for((PLACE, inn))
+    take_dialog(window, "battle")
 
 
 def take_games(window):
@@ -201,6 +229,9 @@ def main():
         window.show()
         for take_some in (take_plots, take_town, take_games, take_tokens, take_window):
             take_some(window)
+        window.choose_theme("light")
+        for take_one in (take_realm, take_modern, take_battle):
+            take_one(window)
         window.close()
     application.quit()
 
