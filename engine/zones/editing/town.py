@@ -19,7 +19,7 @@ from engine.zones.town.build import build_town
 from engine.zones.town.kept import houses_under, locked_part
 from engine.zones.town.painting import after_painting, has_outgrown
 from engine.zones.town.places import renamed, with_landmarks_named, with_zones_names, without_names
-from engine.zones.town.shapes import TownShapes
+from engine.zones.town.shapes import TownShapes, points_of
 from engine.zones.town_model import HOUSE, KEEP, MODERN, PIER, TOWER, Town
 from engine.zones.writing_rules import spot_on
 from engine.zones.zone_map import ZoneMap
@@ -126,20 +126,22 @@ def rebuilt(zone_map: ZoneMap, seed: str, progress: Progress = no_progress) -> Z
             places[town.buildings[nearest := int(distances.argmin())].id], is_free[nearest] = place, False
         else:
             lost.append(_marker_for(zone_map, place, spot))
-    typed = zone_map.writing.street_names
-    street_names = {town.river.id: typed[old.river.id]} if town.river and old.river and old.river.id in typed else {}
-    if town.era != old.era:
-        moved, unplaced = _moved_street_names(zone_map, old, town)
-        street_names, lost = street_names | moved, lost + unplaced
-    markers = (*zone_map.writing.markers, *lost)
+    street_names, unplaced = _moved_street_names(zone_map, old, town)
+    markers = (*zone_map.writing.markers, *lost, *unplaced)
     writing = replace(with_names_stored(zone_map).writing, places=places, street_names=street_names, markers=markers)
     return replace(zone_map, town=town, writing=writing)
 
 
 def _moved_street_names(zone_map: ZoneMap, old: Town, town: Town) -> tuple[dict[int, str], list[Marker]]:
-    """Each typed name goes to the street that runs most like its old one. With none left, it becomes a marker."""
+    """Each typed name goes to the street that runs most like its old one, or to the river. With none, it is a marker."""
     typed, lines = zone_map.writing.street_names, TownShapes(town).street_lines
     is_free, moved, lost = ~TownShapes(town).streets_of(PIER), {}, []
+    if old.river and old.river.id in typed:
+        if town.river:
+            moved[town.river.id] = typed[old.river.id]
+        elif name := typed[old.river.id]:
+            x, y = np.median(points_of(old.river.course), axis=0) * old.scale
+            lost.append(Marker(name, spot_on(zone_map.shape, (float(x), float(y)))))
     for street, line in zip(old.streets, TownShapes(old).street_lines, strict=True):
         if not (name := typed.get(street.id)):
             continue

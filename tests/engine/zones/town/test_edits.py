@@ -425,6 +425,15 @@ def test_the_wall_and_the_river_follow_their_ticks_and_a_theme_changes_nothing()
     assert editing.after_edit(zone_map, inked).town is zone_map.town
 
 
+def test_typed_names_of_streets_and_the_river_outlive_every_rebuilding():
+    old = town_map()
+    typed = {old.town.river.id: "The Styx", old.town.streets[0].id: "Fleet Road"}
+    old = replace(old, writing=replace(old.writing, street_names=typed))
+    assert set(editing.rebuilt(old, "again").writing.street_names.values()) == {"The Styx", "Fleet Road"}
+    dry = editing.after_edit(old, replace(old, drawing=replace(old.drawing, has_river=False))).writing
+    assert (list(dry.street_names.values()), [each.label for each in dry.markers]) == (["Fleet Road"], ["The Styx"])
+
+
 def test_another_era_builds_the_town_again_and_loses_nothing_that_the_user_wrote():
     old, _ = with_cellar(town_map())
     typed = {old.town.river.id: "The Styx", old.town.streets[0].id: "Fleet Road", old.town.streets[-1].id: "Cut Lane"}
