@@ -21,7 +21,7 @@ from app.zones.canvas.highlights import (
     spots_of,
 )
 from app.zones.canvas.map_view import FloatingNote, MapView
-from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, FRAME, LANDMARK, MOVE_GATE, REMOVE, SELECT, HandTools
+from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, FRAME, LANDMARK, MOVE_GATE, PIN, REMOVE, SELECT, HandTools
 from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.item_commands import ItemCommands
 from app.zones.document.items import kind_in_words, written_on
@@ -151,12 +151,13 @@ class TownHandler(QObject):
     def _press_key(self, event: QKeyEvent) -> bool:
         """Space starts a drag, and Enter ends it. Esc drops what is being dragged, or else puts the tool down."""
         key, is_dragging = event.key(), bool(self._line or self._gate)
+        if key == Qt.Key.Key_Escape and not is_dragging and self._tool in (*_HINTS, PIN):
+            self._put_tool_down()
+            return True
         if not (is_dragging or self._tool in _HINTS) or not self._view.picture.scene:
             return False
         pixel = self._view.cursor_pixel()
-        if key == Qt.Key.Key_Escape and not is_dragging:
-            self._put_tool_down()
-        elif key == Qt.Key.Key_Escape:
+        if key == Qt.Key.Key_Escape:
             self._drop()
         elif key == Qt.Key.Key_Space and not is_dragging:
             self._press(pixel)
@@ -318,7 +319,7 @@ class TownHandler(QObject):
             self._tool, self._landmark_use = chosen
             self._drop()
             self._show_handles()
-            if self._tool in _HINTS:
+            if self._tool in (*_HINTS, PIN):
                 self._view.setFocus()  # so that the keys reach it
 
     def _show_hint(self) -> None:

@@ -92,8 +92,10 @@ class StartRow(QWidget):
         self.box.setCurrentIndex(choices.index(self.choice))
         self.box.setAccessibleName(f"{name}: Starts")
         described(self.add_pin_button, f"Start pin for {name}", f"Click the map where a zone of {name} should start")
-        self.pins_button.setText(counted(len(self.pins), "pin"))
-        described(self.pins_button, f"Remove the pins of {name}", f"Remove the pins of {name}")
+        self.pins_button.setText(str(len(self.pins)))
+        described(
+            self.pins_button, f"Remove the pins of {name}", f"Remove the {counted(len(self.pins), 'pin')} of {name}"
+        )
         self.pins_button.setHidden(not self.pins)
 
     def _choose(self, place: int) -> None:

@@ -90,6 +90,9 @@ def test_the_start_pin_is_beside_a_types_start_and_shows_above_the_map_only_whil
     assert (tools.tool, tools.pin_type.currentText(), tools.buttons[PIN].isVisible()) == (PIN, "Urban", True)
     user.click(tools.buttons[PIN])
     assert (tools.tool, tools.buttons[PIN].isVisible()) == (SELECT, False)
+    user.click(form.types.rows[1].start.add_pin_button)
+    QTest.keyClick(user.window.focusWidget(), Qt.Key.Key_Escape)
+    assert tools.tool == SELECT
 
 
 def test_locks_on_another_grid_are_told_with_a_way_back(user):
