@@ -132,9 +132,11 @@ class TokensTab(DocumentTab[DealDocument]):
         return commands
 
     def edit_profiles(self, recovered: Recovered | None = None) -> None:
-        if settings := self.document.settings:
+        def edit(settings: DealSettings) -> None:
             editor = ProfileEditor(self, self.context, self.document.sources, settings, recovered)
             editor.finished.connect(lambda: self._choose_edited_profile(editor.original))
+
+        self.document.when_tokens_chosen(edit)
 
     def save(self, recovered: Recovered | None = None) -> None:
         if shown := self.document.result:

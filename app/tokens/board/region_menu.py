@@ -51,7 +51,7 @@ class RegionMenu(QMenu):
             self.addAction(plain_caption(f"Pin: keep {holding}"), partial(commands.pin, code))
         veto = "Veto or pin: keep it empty" if dealt and not holding else "Veto: no tokens here"
         self.addAction(veto, partial(commands.veto, code))
-        self.addAction("Give it a range…", lambda: RangeDialog(self._tab, self._document, settings, code))
+        self.addAction("Give it a range…", partial(self._give_range, code))
         self._offer_to_clear(settings, code, is_group=False)
         self.addSeparator()
         for group in settings.game.by_code[code].groups:
@@ -83,8 +83,10 @@ class RegionMenu(QMenu):
             self.addAction("Clear: deal it freely", partial(self._commands.lift, own))
 
     def _add_rule(self, group: str) -> None:
-        if settings := self._document.settings:
-            RuleDialog(self._tab, self._commands, settings, group=group)
+        self._document.when_tokens_chosen(partial(RuleDialog, self._tab, self._commands, group=group))
+
+    def _give_range(self, code: str) -> None:
+        self._document.when_tokens_chosen(partial(RangeDialog, self._tab, self._document, code=code))
 
     def _clicked(self, code: str | None, adds: bool) -> None:
         if code and not adds:

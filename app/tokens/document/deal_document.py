@@ -158,6 +158,13 @@ class DealDocument(Document[Request, DealSnapshot]):
         if settings := self.settings:
             self.edit_form(replace(self.form, counts=tuple(sorted(settings.tokens.items()))))
 
+    def when_tokens_chosen(self, then: Callable[[DealSettings], object]) -> None:
+        """Call `then` with the form's settings. On a board that names no tokens, first ask what to deal."""
+        if self.has_nothing_to_deal:
+            self.tokens_asked.emit(partial(self.when_tokens_chosen, then))
+        elif settings := self.settings:
+            then(settings)
+
     def use_settings(self, settings: DealSettings) -> None:
         """Change the settings, and deal at once."""
         self.change_settings(settings)

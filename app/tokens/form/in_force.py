@@ -103,8 +103,7 @@ class InForce(QWidget):
         return panel(line)
 
     def _add(self) -> None:
-        if self._settings:
-            RuleDialog(self, self._commands, self._settings)
+        self._document.when_tokens_chosen(partial(RuleDialog, self, self._commands))
 
     def _lift_all(self) -> None:
         self._commands.lift(self.restrictions)

@@ -7,12 +7,16 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QPushButton
 
 from app.services.preferences import Preferences
+from app.tokens.board.range_dialog import RangeDialog
+from app.tokens.board.rule_dialog import RuleDialog
 from app.tokens.document.request import Request
+from app.tokens.form.counts import WhatToDealDialog
+from app.tokens.profile_editor.editor import ProfileEditor
 from engine import TokenSettings, deal_tokens, load_board
 from engine.tokens.games.game_file import write_game
 from engine.tokens.games.rules import Apart, EvenValues, InProportion, NoWholeGroup, TokenRange
 from engine.tokens.games.token_types import ICONS, TOKEN_COLOURS, Noun, TokenType
-from tests.app.tokens.helpers import cells, piece_tables
+from tests.app.tokens.helpers import cells, deal_usa_tokens, piece_tables
 
 TOWNS = 26
 
@@ -116,6 +120,25 @@ def test_generate_asks_what_to_deal_on_a_board_that_names_no_tokens(player, ring
     assert player.tokens.form.tokens.players.isVisible()
 
 
+@pytest.mark.parametrize("way", ["rule", "group's rule", "range", "profiles"])
+def test_rules_and_profiles_ask_what_to_deal_before_they_list_any_types(player, ring, way):
+    player.drop(ring)
+    tab = player.tokens
+    if way == "rule":
+        player.click(tab.form.in_force.add_button)
+    elif way == "profiles":
+        player.click(tab.form.editor_button)
+    else:
+        town = next(each for each in tab.document.settings.game.regions if each.name == "Town 0")
+        tab.region_menu.offer(town.code, QPoint())
+        player.pick(tab.region_menu, "Give it a range…" if way == "range" else "Add a rule for Land 0…")
+    assert isinstance(player.dialog, WhatToDealDialog)
+    player.press("Share the board among")
+    assert tab.document.settings.players == 4
+    assert isinstance(player.dialog, {"profiles": ProfileEditor, "range": RangeDialog}.get(way, RuleDialog))
+    assert "mansion" not in player.dialog_text().lower()
+
+
 def test_the_odds_ask_too_and_the_usas_tokens_give_the_deal_of_the_command_line(player, ring):
     document = player.tokens.document
     player.drop(ring)
@@ -164,6 +187,7 @@ def test_even_values_takes_the_values_and_the_totals_show_them(player, ring):
 def test_a_board_without_neighbours_says_why_it_cannot_keep_tokens_apart(player, tmp_path):
     (path := tmp_path / "board.csv").write_text("code,name,spaces,storms\nA1,Alpha,20,Fire\nB1,Beta,20,Snow\n")
     player.drop(path)
+    deal_usa_tokens(player)
     start_rule(player, Apart)
     assert "does not say which states are neighbours" in player.dialog_text()
     assert not player.dialog.add_button.isEnabled()

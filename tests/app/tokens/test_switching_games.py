@@ -175,6 +175,8 @@ def test_only_profiles_that_do_something_in_a_game_are_offered_there(player, fol
         assert "“Rich Florida”: Its weights are for states or tokens that this game" in player.dialog_text()
         player.press("OK")
         player.act("profiles")
+        if board == world:
+            player.press("Mansions and mobile homes, as in the USA game")
         assert offered(player.dialog.choice) == fitting
         player.press("Close")
         assert main(["profiles", "--board", str(board)]) == 0
