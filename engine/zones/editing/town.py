@@ -133,7 +133,7 @@ def rebuilt(zone_map: ZoneMap, seed: str, progress: Progress = no_progress) -> Z
 
 
 def _moved_street_names(zone_map: ZoneMap, old: Town, town: Town) -> tuple[dict[int, str], list[Marker]]:
-    """Each typed name goes to the street that runs most like its old one, or to the river. With none, it is a marker."""
+    """Each typed name goes to the street that runs most like its old one, or to the river, or else to a marker."""
     typed, lines = zone_map.writing.street_names, TownShapes(town).street_lines
     is_free, moved, lost = ~TownShapes(town).streets_of(PIER), {}, []
     if old.river and old.river.id in typed:
