@@ -15,7 +15,7 @@ def system_font(qapp, pytestconfig):
 
 @pytest.fixture
 def launch(qtbot, qapp, folders):
-    started = []
+    started, earlier = [], set(qapp.topLevelWidgets())
 
     def start(tab=None, **options):
         if tab:  # As if the last window had closed on it, which spares building the other.
@@ -31,6 +31,8 @@ def launch(qtbot, qapp, folders):
     for driver in started:
         driver.close()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    # The garbage collector would destroy a widget that has no parent at any moment, and on any thread.
+    assert [each for each in qapp.topLevelWidgets() if each not in earlier and not each.parent()] == []
 
 
 @pytest.fixture

@@ -148,6 +148,8 @@ class TokensPage(QWidget):
         for title in ("Name for several", "For one"):
             self._table.setColumnStretch(_TITLES.index(title), 1)
         self._list = scrolling(column(self._table, STRETCH, margin=(0, 0, 4, 0)))
+        for title_label in (self._second_title, *self._second_titles):  # They join the table later, or never.
+            title_label.setParent(self)
         # Above the rows, so that the buttons stay under the pointer.
         tools = row(self.add_button, self.add_disc_button, STRETCH, self.more, spacing=2)
         self.setLayout(column(tools, self._players, self._list, margin=(4, 4, 0, 0), grow=self._list))
