@@ -9,18 +9,26 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from app.main import main as groundplan
 from app.tokens.document.game_choice import GameChoice
 from app.window.main_window import MainWindow
 from app.window.tabs import TOKENS_TAB, ZONES_TAB
 from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.text_fields import Typing, note_field
 from app.zones.document.zone_commands import ZoneCommands
+from app.zones.export.formats import PNG
+from app.zones.export.request import MapExport, MapOptions
 from app.zones.pictures.scene_art import SceneArt
 from engine import generate_map
 from engine.files.folders import Folders
+from engine.progress import no_progress
 from engine.zones.appearance import Drawing
+from engine.zones.battle.placing import frame_for
+from engine.zones.battle.saved import resized
 from engine.zones.drawing.text import PLACE
+from engine.zones.editing.town import with_town
 from engine.zones.formats.presets import BUILT_IN_PRESETS
+from engine.zones.town.shapes import outline_of
 from engine.zones.town_model import INN
 from tests.support import ROOT
 
@@ -29,12 +37,13 @@ PRESETS = {preset.name: preset for preset in BUILT_IN_PRESETS}
 # The Help window does not scale pictures, and its page has room for this many pixels.
 WIDTH = 640
 README_WIDTH = 1400
+README_SEED = "2"
 JPEG_QUALITY = 86
 
 
-def save(image, name):
-    if image.width() > WIDTH:
-        image = image.scaledToWidth(WIDTH, Qt.TransformationMode.SmoothTransformation)
+def save(image, name, width=WIDTH):
+    if image.width() > width:
+        image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
     image.save(str(PICTURES / f"{name}.jpg"), quality=JPEG_QUALITY)
 
 
@@ -113,16 +122,17 @@ def take_themes():
     save(image, "themes")
 
 
-def take_river_city():
-    """For the README, which can show it larger than the Help window could."""
+def take_readme(folder):
+    """Exports, which the README can show larger than the Help window could."""
     preset = PRESETS["River city"]
-    art = SceneArt.of(replace(generate_map(preset.settings, "1"), drawing=Drawing(**preset.drawing)))
-    cell = README_WIDTH / art.frame.width()
-    image = QImage(README_WIDTH, round(art.frame.height() * cell), QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        painter.translate(-art.frame.topLeft() * cell)
-        art.paint(painter, art.frame, cell)
-    image.save(str(PICTURES / "river-city.jpg"), quality=JPEG_QUALITY)
+    city = with_town(replace(generate_map(preset.settings, README_SEED), drawing=Drawing(**preset.drawing)))
+    inn = max((each for each in city.town.buildings if each.use == INN), key=lambda each: outline_of(each.parts).area)
+    frame = resized(frame_for(city.town, inn.id), 32, 20)
+    PNG.write(MapExport(city, "", MapOptions(pixels=2 * README_WIDTH)), folder / "river-city.png", no_progress)
+    PNG.write(MapExport(city, "", MapOptions(area=frame)), folder / "inn.png", no_progress)
+    groundplan(["tokens", "--board", "Warring Shores", "--seed", "3", "-o", str(folder / "warring-shores.png")])
+    for path in folder.glob("*.png"):
+        save(QImage(str(path)), path.stem, README_WIDTH)
 
 
 def take_plots(window):
@@ -170,7 +180,7 @@ def take_modern(window):
 
 
 def take_battle(window):
-    use_preset(window, "River city", "1")
+    use_preset(window, "River city", README_SEED)
     document = window.tab.document
     inn = next(key for key, place in document.result.zone_map.places.items() if place.use == INN)
     BattleCommands(document).add_for((PLACE, inn))
@@ -221,8 +231,8 @@ def main():
     application = QApplication([])
     PICTURES.mkdir(exist_ok=True)
     take_themes()
-    take_river_city()
     with tempfile.TemporaryDirectory() as home:
+        take_readme(Path(home))
         window = MainWindow(Folders(*[Path(home)] * 3))
         window.choose_theme("light")
         window.resize(1280, 740)
