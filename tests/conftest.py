@@ -34,14 +34,17 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    """Without --slow, a slow test is left out but for its first case, or with `each="x"` the first for each x."""
+    """Without --slow, a slow test is left out but for its first case, or with `each="x"` the first for each x.
+
+    With `always=True`, even the first is left out.
+    """
     if config.getoption("slow"):
         return
     kept, left_out, begun = [], [], set()
     for item in items:
         if not (slow := item.get_closest_marker("slow")):
             kept.append(item)
-        elif not hasattr(item, "callspec"):
+        elif not hasattr(item, "callspec") or slow.kwargs.get("always"):
             left_out.append(item)
         else:
             series = item.function, repr(item.callspec.params.get(slow.kwargs.get("each")))

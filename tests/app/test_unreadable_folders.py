@@ -40,7 +40,7 @@ def bar(request, folders, link_to_nothing):
         folder.chmod(0o755)
 
 
-@pytest.mark.slow
+@pytest.mark.slow(always=True)
 @pytest.mark.parametrize("place", PLACES)
 def test_the_window_says_so_once_and_both_tabs_work(bar, place, launch):
     words = bar(place)
@@ -73,6 +73,7 @@ def test_presets_are_not_taken_to_be_none(bar, folders):
     assert [problem[: len(words)] for problem in load_presets(folders.presets)[1]] == [words]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", ["saved list", "saved show 1", "saved backups", "saved restore", "map --save"])
 def test_a_command_that_needs_the_library_is_refused(bar, line, capsys):
     words = bar(".")

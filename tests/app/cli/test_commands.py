@@ -107,6 +107,7 @@ def test_a_refusal_exits_with_2_and_a_plain_message(run, line, words):
     assert words in err
 
 
+@pytest.mark.slow
 def test_commands_that_draw_nothing_do_not_import_qt(tmp_path):
     script = (
         "import sys; from app.main import main\n"

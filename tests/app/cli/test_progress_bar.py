@@ -67,6 +67,7 @@ def test_short_work_has_no_bar_and_does_not_load_one(tmp_path):
     assert "%|" not in sent
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(24, 80), (0, 0)], ids=["usual", "of unknown size"])
 def test_redirected_results_hold_no_bar(size, tmp_path, run):
     run("map --size 8 --save")
@@ -77,6 +78,7 @@ def test_redirected_results_hold_no_bar(size, tmp_path, run):
     assert (tmp_path / "out").read_text(encoding="utf-8") == run("saved show 1 -o m.csv")[1]
 
 
+@pytest.mark.slow
 def test_a_refusal_replaces_the_bar(tmp_path):
     status, sent = on_terminal("map --size 200 --seed 1 --plot-size 150mm -o m.pdf", 0, tmp_path, subprocess.DEVNULL)
     assert status == 2

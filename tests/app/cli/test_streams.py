@@ -47,6 +47,7 @@ def test_a_batch_that_is_only_printed_stops_with_its_reader(tmp_path):
     assert run_without("stdout", "unread", "map --size 256 --count 1000000", tmp_path).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["closed", "unread"])
 def test_with_no_standard_output_every_map_is_still_saved(how, tmp_path, objects):
     done = run_without("stdout", how, "map --size 8 --count 5 --save", tmp_path)
@@ -54,6 +55,7 @@ def test_with_no_standard_output_every_map_is_still_saved(how, tmp_path, objects
     assert len(objects("saved list")) == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["map", "tokens"])
 def test_with_no_reader_every_file_is_still_written(command, tmp_path):
     run_without("stdout", "unread", f"{command} --count 3 -o out.csv", tmp_path)
@@ -104,6 +106,7 @@ def test_ctrl_c_while_loading_shows_no_traceback(start, module, line, tmp_path):
     assert (done.returncode, done.stderr) == (128 + signal.SIGINT, "")
 
 
+@pytest.mark.slow
 def test_redirected_results_and_refusals_are_utf_8():
     assert "Łódź" in run_python("-m", "app", "map", "--seed", "Łódź").stdout
     assert "Łódź" in run_python("-m", "app", "tokens", "--profile", "Łódź").stderr

@@ -43,6 +43,7 @@ def test_every_row_of_every_list_is_in_sight_on_a_laptop(launch, types):
     assert player.window.size().toTuple() == (1366, 700)
 
 
+@pytest.mark.slow
 def test_the_fourth_list_ticks_its_own_type_and_the_usa_comes_back_in_its_order(player):
     pane = show(player, scattered(game()))
     player.click_cell(piece_tables(pane)[3], 0, on_tick=True)
@@ -67,6 +68,7 @@ def test_a_stacked_deal_names_its_storms_in_the_pane_the_totals_and_full_screen(
     assert line in player.dialog_text()
 
 
+@pytest.mark.slow
 def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
     pane = show(player, scattered(game(count=100, name=lambda n: f"The very long name of isle number {n}"), 2))
     assert {name[:8] for _, name in pane.empty.rows.rows} == {"The very"}
@@ -75,6 +77,7 @@ def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
     assert option.text.startswith("The very")
 
 
+@pytest.mark.slow
 def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
     player = launch(size=(1366, 740))
     player.act("tokens_tab")

@@ -45,6 +45,7 @@ HARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", HARD.values(), ids=HARD)
 def test_cards_hold_their_names_and_spaces_and_cover_no_other_card_or_spot(make):
     game = make()

@@ -82,6 +82,7 @@ def test_a_board_that_is_not_the_usa_is_drawn_as_named_cards():
     assert [place.caption for place in layout.places.values() if place.card] == ["Albania", "Germany"]
 
 
+@pytest.mark.slow
 def test_the_png_shows_every_storm_and_only_the_tokens_dealt(tmp_path):
     picture = pixels_of(write(deal_tokens(TokenSettings(load_profile(), 30, 0), "png"), tmp_path / "b.png"))
 

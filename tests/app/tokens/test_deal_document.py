@@ -101,7 +101,7 @@ def test_all_of_copy_as_text_can_be_pasted_as_a_code(player):
     assert player.dealt == dealt
 
 
-@pytest.mark.slow
+@pytest.mark.slow(always=True)
 @pytest.mark.parametrize(("label", "name"), [("JSON", "deal.json"), ("Plain text", "deal.txt")])
 def test_an_exported_deal_opens_again_in_a_new_window(player, launch, tmp_path, label, name):
     player.choose(player.tokens.form.profile_box, "Los Palacios")

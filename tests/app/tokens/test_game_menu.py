@@ -66,6 +66,7 @@ def test_another_game_of_the_same_name_replaces_nothing(player, folders, tmp_pat
     assert sorted(load_board(path).name for path in folders.games.iterdir()) == ["Isle", "Isle (2)"]
 
 
+@pytest.mark.slow
 def test_a_code_finds_its_game_among_the_users(player, tmp_path):
     write_game(island(), tmp_path / "isle.groundplan-game")
     player.drop(tmp_path / "isle.groundplan-game")

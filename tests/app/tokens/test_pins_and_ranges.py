@@ -50,6 +50,7 @@ def test_a_pin_and_a_veto_hold_through_new_deals_until_one_click_clears_them(pla
     assert len(in_force(player)) == 2
 
 
+@pytest.mark.slow
 def test_a_range_is_typed_checked_kept_over_a_restart_and_carried_by_the_code(player, launch):
     choose_for(player, "OH", "Give it a range")
     least, most = player.dialog.boxes["mansions"]

@@ -183,6 +183,7 @@ def test_the_players_or_the_types_in_play_are_weighed(player, monkeypatch, asked
     assert "not used" not in player.tokens.form.notes.text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_in_editor", [True, False])
 @pytest.mark.parametrize(
     ("asked", "titled"),

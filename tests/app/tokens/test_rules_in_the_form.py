@@ -95,6 +95,7 @@ def test_types_of_ones_own_are_kept_apart_and_come_back_by_code_and_after_a_rest
     assert (again.dealt, again.tokens.document.settings) == (dealt, dealt.settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "dealt"),
     [

@@ -46,6 +46,7 @@ def test_a_set_up_comes_back_with_its_name_notes_ticks_and_thumbnail(player):
     player.wait(lambda: not rows.thumbnail(rows.entries[0]).isNull())
 
 
+@pytest.mark.slow
 def test_saving_again_updates_also_after_a_restart_and_save_as_new_adds(player, launch, folders):
     player.generate()
     save(player, "Friday", "first")

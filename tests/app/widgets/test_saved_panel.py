@@ -79,6 +79,7 @@ def test_both_lists_follow_other_programs_through_one_watch(user, store, folders
     assert len(user.window.services.database.findChildren(QFileSystemWatcher)) == 1
 
 
+@pytest.mark.slow
 def test_a_window_with_no_zone_map_tab_rescues_and_restores(launch_on_tokens, store):
     store.save(NIGHTS[0], "Friday")
     store.file.back_up_if_due()
@@ -97,6 +98,7 @@ def test_a_window_with_no_zone_map_tab_rescues_and_restores(launch_on_tokens, st
     assert user.window.findChildren(ZoneMapTab) == []
 
 
+@pytest.mark.slow
 def test_it_also_makes_the_backup_that_was_put_off(launch_on_tokens, store, monkeypatch):
     monkeypatch.setattr(library_file, "_BYTES_A_MINUTE", 1000)
     saved = SetupList(user := launch_on_tokens())

@@ -129,6 +129,7 @@ def test_each_strip_stands_on_its_zone_or_points_to_it(qapp):
         assert has_a_space_there or touches_its_spot or place.leader, place.region.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ground", ["black", "white"])
 def test_a_border_stands_out_from_any_picture(qapp, ground):
     layout = board_layout(drawn(MAP, TOWN))

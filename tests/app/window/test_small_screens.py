@@ -51,6 +51,7 @@ def clipped(root):
     return [each.accessibleName() or getattr(each, "text", each.__repr__)() for each in found]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", SMALL, ids=str)
 @pytest.mark.parametrize("tab", ["zones_tab", "tokens_tab"])
 def test_nothing_is_cut_off_or_overlaps(launch, size, tab):
@@ -80,6 +81,7 @@ def test_every_row_of_both_token_lists_is_in_sight_on_a_laptop(launch, count):
         assert [hidden_rows(table) for table in piece_tables(player.tokens.deal_pane).values()] == [0, 0]
 
 
+@pytest.mark.slow
 def test_a_list_that_cannot_fit_says_how_many_rows_are_out_of_sight(launch):
     player = launch(size=(1366, 600))
     player.act("tokens_tab")
@@ -89,6 +91,7 @@ def test_a_list_that_cannot_fit_says_how_many_rows_are_out_of_sight(launch):
     assert mansions.more.text() == f"▼ {hidden_rows(mansions.table)} more"
 
 
+@pytest.mark.slow
 def test_folded_totals_say_nothing_of_rows_out_of_sight(launch):
     player = launch(size=(1366, 768))
     player.act("tokens_tab")

@@ -35,6 +35,7 @@ def drag(user, start, by):
     user.settle()
 
 
+@pytest.mark.slow
 def test_a_first_start_shows_plots_and_one_click_draws_the_town(user):
     styles, plots = user.zones.canvas.styles, user.map.grid
     assert (styles.buttons["plots"].isChecked(), styles.options.isVisible()) == (True, False)

@@ -82,6 +82,7 @@ def test_a_drag_paints_a_joined_line_of_hexes(user, view):
     assert user.map.grid[[1, 9], [2, 12]].tolist() == [new_id, new_id]
 
 
+@pytest.mark.slow
 def test_a_locked_zone_is_outlined_and_outlasts_the_next_map(user, view):
     kept = user.map.grid == 1
     assert not (picture_of(view) == rgb("#8d2bd6")).any()

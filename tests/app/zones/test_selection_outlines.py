@@ -37,6 +37,7 @@ def test_a_districts_outline_closes_along_the_edge_of_the_map(harbour):
     assert set(np.flatnonzero(harbour.map.grid[0] == 7).tolist()) <= set(xs[abs(ys) < 0.2].astype(int).tolist())
 
 
+@pytest.mark.slow
 def test_the_outline_goes_with_the_selection(harbour):
     plain = seen(view := draw(harbour))
     assert len(outline_of(harbour, 1))

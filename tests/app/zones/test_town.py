@@ -77,6 +77,7 @@ def test_a_preset_brings_its_drawing_in_one_undo_step(town):
     assert not town.zones.canvas.tools.town_row.isVisible()
 
 
+@pytest.mark.slow
 def test_a_house_is_pointed_at_clicked_and_made_a_place(town):
     canvas, (house, pixel) = town.zones.canvas, free_house(town)
     QTest.mouseMove(canvas.view.viewport(), pixel)

@@ -11,6 +11,7 @@ def looks(user):
     return [look_of(kind) for kind in user.zones.document.form.types]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_live", [False, True])
 def test_a_city_with_german_types_is_the_same_city(user, is_live):
     user.choose(user.zones.form.presets.box, "Dense city")

@@ -85,6 +85,7 @@ def test_each_key_is_in_the_map_at_once_and_all_are_one_step(user, open_box, mon
     assert read(user.map) == "Old Mi"
 
 
+@pytest.mark.slow
 def test_export_save_a_blank_map_and_closing_have_what_is_still_in_its_box(user, launch, tmp_path):
     QTest.keyClicks(title_box(user), "Grimwater")
     user.export("Map file")

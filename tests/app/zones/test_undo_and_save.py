@@ -133,6 +133,7 @@ def test_a_map_grown_around_the_locks_of_a_saved_one_gets_a_new_id(user):
     assert user.saved() == {1: locked, 2: user.map}
 
 
+@pytest.mark.slow
 def test_two_windows_that_update_one_saved_map_keep_both(launch):
     first = launch()
     first.act("save")

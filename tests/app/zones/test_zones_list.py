@@ -51,6 +51,7 @@ def test_types_stay_whole_beside_a_scroll_bar(user):
     assert table.columnWidth(2) >= table.fontMetrics().horizontalAdvance("Commercial") + 10
 
 
+@pytest.mark.slow
 def test_another_map_is_listed_from_its_first_row(user, table):
     user.window.resize(1366, 500)
     user.settle()
@@ -60,6 +61,7 @@ def test_another_map_is_listed_from_its_first_row(user, table):
     assert table.verticalScrollBar().value() == 0
 
 
+@pytest.mark.slow
 def test_the_eye_of_a_secret_stands_by_its_name_and_not_under_lock(user, table):
     def has_icon(column):
         option = QStyleOptionViewItem()

@@ -140,6 +140,7 @@ def test_one_bad_row_hides_no_other_and_a_restore_mends_it(stocked, items):
     assert len(ids(stocked)) == 30
 
 
+@pytest.mark.slow
 @for_both_tables
 def test_backups_are_thinned_but_never_one_with_a_lost_row(stocked, items):
     good = stocked.file.backups()[0]

@@ -97,6 +97,7 @@ def test_owlbears_file_is_named_for_its_grid(user, showing, tmp_path):
     assert "64 × 64 squares of 9 pixels" in user.dialog_text()
 
 
+@pytest.mark.slow
 def test_a_drawn_maps_file_is_named_by_its_title(user, showing, tmp_path):
     showing("town")
     user.zones.document.result.identity.name = ""
@@ -104,6 +105,7 @@ def test_a_drawn_maps_file_is_named_by_its_title(user, showing, tmp_path):
     assert user.give_file(tmp_path / "m.groundplan") == "Saltmarsh.groundplan"
 
 
+@pytest.mark.slow
 def test_the_last_choice_is_there_at_the_next_start(launch):
     first = launch()
     first.export("Players’ handout")

@@ -106,6 +106,7 @@ def test_the_svgs_grid_lies_on_the_edges_of_the_hexes(grid, tmp_path):
         assert (at_points(pixels_of(image), centres + 0.4 * outward, 64) == GREEN).all()
 
 
+@pytest.mark.slow
 def test_the_svgs_grid_stays_small_on_the_largest_map(grid, tmp_path):
     assert write(nature(grid, np.zeros((2048, 2048))), tmp_path / "m.svg").stat().st_size < 400_000
 

@@ -88,6 +88,7 @@ def test_an_edition_fills_its_page(edition, surround):
     assert is_inked[281:286].any()
 
 
+@pytest.mark.slow
 def test_long_notes_flow_over_pages_and_lose_no_word(tmp_path):
     words = [f"w{number}x" for number in range(3000)]
     zone_map = written(sample("plots"), notes={2: "😀 <b>bold</b>\n\n" + " ".join(words), 3: "ø" * 400})

@@ -45,6 +45,7 @@ def test_twenty_storms_and_four_types_are_dealt_even_when_few_picks_are_legal():
     assert [new == old for new, old in zip(again.tokens, dealt.tokens, strict=True)] == [True, True, False, True]
 
 
+@pytest.mark.slow
 def test_minimums_in_many_storms_are_met_if_any_pick_can(monkeypatch):
     monkeypatch.setattr(picks, "_MOST_LISTED", 1000)
     game = game_of(4, *((3, group) for group in "ABCDEFGHIJKL"))

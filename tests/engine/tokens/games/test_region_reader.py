@@ -74,6 +74,7 @@ def test_a_game_comes_back_from_its_cells(game):
 _cells = st.sampled_from(["", "1", "2", "a", "A", "ca", "Ohio", "name", "spaces", "-", "x+y", "İß", "a b", "sum"])
 
 
+@pytest.mark.slow
 @given(st.lists(st.lists(_cells | st.text(max_size=15), min_size=4, max_size=4), max_size=5))
 def test_the_regions_of_any_table_pass_the_check(rows):
     game = replace(GAME, regions=read_regions(rows, WORDS).regions(), limit_codes=None, look=GameLook())

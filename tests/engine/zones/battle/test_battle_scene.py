@@ -150,7 +150,7 @@ def test_an_open_gate_is_a_gap_between_walls():
     assert all(blocked.intersects(shapely.LineString([(12, 12), 12 + reach * side])) for reach in (-1.2, 1.2))
 
 
-@pytest.mark.slow
+@pytest.mark.slow(always=True)
 @pytest.mark.parametrize("seed", ["riverbend", "ford"])
 def test_a_tower_has_a_stair_a_door_on_the_town_side_and_walls_that_keep_the_light_out(seed):
     zone_map, rooms, solid = town_map("River city", seed), 0, 0
@@ -204,6 +204,7 @@ def test_neighbouring_frames_agree_where_they_overlap(name, has_roofs):
         assert len(differences) < 0.015 * len(own), (first, Counter(map(str, differences)).most_common(3))
 
 
+@pytest.mark.slow
 def test_the_handouts_trees_have_their_trunks_in_the_same_places():
     zone_map = town_map("Hamlet")
     view = town_view(zone_map, Rectangle(0, 0, 18, 18))
@@ -227,6 +228,7 @@ def test_roofs_and_the_grid_change_only_the_picture():
     assert colours_at(bare, middle) != colours_at(roofed, middle)
 
 
+@pytest.mark.slow
 def test_a_secret_place_is_furnished_as_a_house_for_players():
     zone_map = town_map("Hamlet")
     house = next(each for each in zone_map.town.buildings if each.use == "house" and not each.name)
@@ -259,6 +261,7 @@ def check_secret(zone_map, building, seeming_use, monkeypatch):
         assert furnished_as(secret, building, monkeypatch, has_secrets=True) == use
 
 
+@pytest.mark.slow
 def test_a_house_with_a_secret_use_and_no_name_is_a_house_only_for_players(monkeypatch):
     house = next(each for each in town_map("Hamlet").town.buildings if each.use == "house" and not each.name)
     check_secret(town_map("Hamlet"), house, "house", monkeypatch)

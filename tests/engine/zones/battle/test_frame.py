@@ -24,6 +24,7 @@ def test_a_frame_is_turned_clockwise_about_its_corner():
     assert frame.to_squares((0.5, 6)) == pytest.approx((40, 20))
 
 
+@pytest.mark.slow
 def test_a_building_lies_along_the_grid_of_its_frame(village):
     for building in village.town.buildings[::9]:
         frame = frame_for(village.town, building.id)

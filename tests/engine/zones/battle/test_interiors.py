@@ -116,6 +116,7 @@ def check_town(town, step=1):
         assert set(outlines.query(sills, "intersects")[1]) == {index}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "step"), [("Hamlet", 1), ("River city", 30)])
 def test_every_room_in_a_town_can_be_reached_from_the_street(name, step):
     check_town(town_from(name, "a"), step)
@@ -127,6 +128,7 @@ def test_so_can_every_room_in_more_cities():
         check_town(town_from(name, "b"), 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("use", "design"), LANDMARKS)
 def test_so_can_every_room_of_a_landmark_of_any_size(use, design):
     random = Random(1)
@@ -137,6 +139,7 @@ def test_so_can_every_room_of_a_landmark_of_any_size(use, design):
         assert use != TEMPLE or size < 0.5 or "pew" in kinds_in(interior)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("use", USES)
 def test_a_building_can_be_given_any_use(use):
     for era, design in product((MEDIEVAL, MODERN), (OBLONG, WINGED, ROUND_TOWER)):

@@ -81,6 +81,7 @@ def test_nothing_covers_a_place_a_bridge_or_a_gate_and_the_title_covers_no_road(
     assert not plate.intersects([*shapes.street_surfaces(), shapes.waters.river, *shapes.buildings]).any()
 
 
+@pytest.mark.slow
 def test_street_and_river_names_follow_their_lines_and_are_never_upside_down():
     zone_map, scene = city()
     town, texts = zone_map.town, {text.subject[1]: text for text in scene.texts if text.curve}

@@ -30,6 +30,7 @@ def each_raised_limit_one_step_lower(asked, raised):
                 yield replace(raised, types=(*raised.types[:index], lower, *raised.types[index + 1 :]))
 
 
+@pytest.mark.slow
 @given(map_settings() | steered_settings(), map_settings() | steered_settings(), seeds, st.randoms())
 def test_limits_are_raised_just_enough_for_the_locked_zones(first, asked, seed, random):
     zone_map = generate_map(first, seed)

@@ -23,6 +23,7 @@ MOST = rounds(10_000)
 UNLIMITED = ZoneType("Land", 1, 9, 10**8, 10**8)
 
 
+@pytest.mark.slow
 @hypothesis_settings(max_examples=rounds(400))
 @given(map_settings() | steered_settings(), seeds)
 @example(MapSettings(1, 100, types=(UNLIMITED,)), "")
@@ -37,6 +38,7 @@ def test_every_map_keeps_every_rule(settings, seed):
     assert list(zone_map.zones) == sorted(zone_map.zones, key=lambda zone: order.index(zone.type))
 
 
+@pytest.mark.slow
 @hypothesis_settings(max_examples=rounds(6))
 @given(st.integers(25, 2048), st.sampled_from(["focus", "scattered"]), st.sampled_from(list(GRIDS)))
 @example(2048, "focus", "square")

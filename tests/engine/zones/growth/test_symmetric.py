@@ -173,6 +173,7 @@ def test_a_locked_zone_gives_all_the_others_its_shape():
     assert len(growth_order(zone_map)) == 100
 
 
+@pytest.mark.slow
 @hypothesis_settings(max_examples=rounds(200))
 @given(any_settings, seeds, st.sampled_from(["symmetric", "fair"]), st.integers(1, 6))
 def test_locks_give_a_map_or_a_refusal_with_a_mend(asked, seed, layout, locks):

@@ -132,6 +132,7 @@ def test_scattered_islands_keep_the_rules_and_the_largest_has_the_river(seed):
     assert waters.river.intersects(max(areas_of(waters.land), key=shapely.area))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", ["names", "4", "6"])
 def test_a_small_temple_zone_among_modern_blocks_gets_its_church(seed):
     preset = PRESETS["River city"]

@@ -88,6 +88,7 @@ def under(zone_map, spot):
     return [each for each, is_under in zip(zone_map.town.buildings, found, strict=True) if is_under]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TOWNS + MODERN_TOWNS)
 def test_painting_changes_nothing_beyond_the_blocks_that_it_touches(name):
     zone_map, dice, changes = town_map(name), random.Random(name), 0
@@ -323,6 +324,7 @@ def test_a_gate_moves_with_its_id_and_the_wall_closes_behind_it():
     assert faults(town) == {}
 
 
+@pytest.mark.slow(always=True)
 @pytest.mark.parametrize("name", TOWNS[:3])
 def test_a_moved_gate_takes_its_road_along_and_leaves_no_stub(name):
     zone_map, done = town_map(name), 0
