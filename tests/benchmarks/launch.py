@@ -40,7 +40,6 @@ def figures():
     with checkout_of("2.0.0") as old, TemporaryDirectory() as scratch:
         for tab, screen in FIRST_SCREENS.items():
             _warming_up, *pairs = ((launch(ROOT, tab, scratch), launch(old, tab, scratch)) for _ in range(PAIRS + 1))
-            for place, name in enumerate((f"From launching a checkout to {screen}", "The same in CPU time")):
-                ratio = median(ours[place] / theirs[place] for ours, theirs in pairs)
-                old_time = median(theirs[place] for _, theirs in pairs)
-                yield Figure(name, 100 * ratio, "%", 100, 100, f"version 2.0.0, which took {old_time:,.0f} ms")
+            for place, name in enumerate((f"From launching a checkout to {screen}", f"CPU time until {screen}")):
+                ours, theirs = (median(run[place] for run in runs) for runs in zip(*pairs, strict=True))
+                yield Figure(name, ours, "ms", theirs, theirs, "version 2.0.0")
