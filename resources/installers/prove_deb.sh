@@ -90,17 +90,18 @@ start_afresh_with() {
 }
 # Each takes a name, and then a command that prints JSON.
 remember() { as_player groundplan "${@:2}" --json >"$root/$1.json"; }
-# A later version may add keys and raise a format's version, but must keep all else.
+# A later version may add keys, and write a format or a code in a new version. All else must stay, but for $unstored.
 expect_whole() {
   as_player groundplan "${@:2}" --json | python3 -c '
 import json, sys
 def holds(new, old):
     if isinstance(old, dict):
-        return all(key in new and holds(new[key], old[key]) for key in old if key != "version")
+        return all(key in new and holds(new[key], old[key]) for key in old if key not in sys.argv[2:])
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
     return new == old
-sys.exit(not holds(json.load(sys.stdin), json.load(open(sys.argv[1]))))' "$root/$1.json" || fail "the upgrade changed the $1"
+sys.exit(not holds(json.load(sys.stdin), json.load(open(sys.argv[1]))))' "$root/$1.json" version code "${unstored:-}" ||
+    fail "the upgrade changed the $1"
 }
 
 prove_what_version_1_could_store() {
@@ -126,7 +127,8 @@ prove_what_version_1_could_store() {
   install_deb "$deb"
   expect_whole map saved show 1
   expect_whole profile tokens --profile Gulf --seed proof
-  expect_whole preset map --preset Harbour --seed proof
+  expect_whole profile tokens --code "$(grep -o 'T0[0-9A-Z-]*' "$root/profile.json")"
+  unstored=drawing expect_whole preset map --preset Harbour --seed proof
   open_window
   press ctrl+g ctrl+1 ctrl+g ctrl+s
   close_window
@@ -172,7 +174,8 @@ prove_what_version_2_added() {
   press ctrl+1
   sleep 5
   press ctrl+s
-  click 1200 84  # Drafts
+  sleep 3
+  click 1178 84  # Drafts
   click 1100 135 # the first of them
   sleep 5
   press ctrl+shift+s

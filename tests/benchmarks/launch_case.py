@@ -20,8 +20,10 @@ def watch(window):
             document.generate()
         elif document.result and window.windowHandle().isExposed():
             window.repaint()
-            print(process_time() * 1000, *sys.modules, flush=True)
-            os._exit(0)
+            try:
+                print(process_time() * 1000, *sys.modules, flush=True)
+            finally:  # also if the reader has gone
+                os._exit(0)
 
     QTimer(window, interval=5, timeout=step).start()
 
