@@ -34,6 +34,8 @@ expect_no_log() { ! find "$home" -name groundplan.log -exec cat {} + | grep . ||
 focus() { xdotool windowfocus --sync "$(timeout 30 xdotool search --sync --onlyvisible --name "$1" | sed -n 1p)"; }
 press() { for keys in "$@"; do sleep 1; xdotool key "$keys"; done; }
 click() { sleep 1; xdotool mousemove --window "$(xdotool getwindowfocus -f)" "$1" "$2" click 1; }
+# With no window manager, nothing has the focus once a dialog has closed.
+leave_dialog() { press "$1"; sleep 4; focus '^Groundplan$'; }
 open_window() {
   timeout 120 "${player[@]}" DISPLAY="$DISPLAY" groundplan "$@" &
   started+=($!)
@@ -111,8 +113,7 @@ prove_what_version_1_could_store() {
   press ctrl+a 4 8 shift+Tab space Down Return
   focus '^Save as a preset'
   xdotool type Harbour
-  press Return
-  focus '^Groundplan$'
+  leave_dialog Return
   press ctrl+g ctrl+s alt+v c d
   close_window
   printf '%s\n' 'Name: Gulf' 'Acceptable storm difference: 4' 'Mansions: all states at 0.5 except AL, FL at 3' \
@@ -151,8 +152,8 @@ prove_what_version_2_added() {
   open_window picture.groundplan-game
   press ctrl+g ctrl+s
   focus '^Save this set-up'
-  press Return
-  focus '^Groundplan$'
+  xdotool type Friday
+  leave_dialog Return
   close_window
   rm "$home"/*.groundplan*
   remember Town saved show 1
@@ -169,8 +170,7 @@ prove_what_version_2_added() {
   open_window
   press ctrl+s
   focus '^Update this set-up' # So the deal on screen came back, as the saved one.
-  press Escape
-  focus '^Groundplan$'
+  leave_dialog Escape
   press ctrl+1
   sleep 5
   press ctrl+s
