@@ -41,4 +41,6 @@ def is_unicode(text: str) -> bool:
 
 def is_plain(text: str) -> bool:
     """Whether every format can hold this text: no control characters or broken Unicode."""
-    return not any(unicodedata.category(char) in ("Cc", "Cs") or char in "\ufffe\uffff" for char in text)
+    return text.isprintable() or not any(
+        unicodedata.category(char) in ("Cc", "Cs") or char in "\ufffe\uffff" for char in text
+    )

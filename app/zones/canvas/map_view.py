@@ -302,7 +302,10 @@ class FloatingNote:
     def say(self, words: str, role: str = "card", near: QPoint | None = None) -> None:
         """With its corner at the pixel `near`, or else at the top. With no words it hides."""
         self.text.setText(words)
-        set_role(self.frame, role).setVisible(bool(words))
+        if not words:
+            self.frame.hide()
+            return
+        set_role(self.frame, role).show()
         room = self._view.size()
         width = min(self.text.fontMetrics().horizontalAdvance(words) + 24, room.width() - 16)
         self.frame.resize(width, self.frame.heightForWidth(width))

@@ -5,7 +5,6 @@ A file is headings in square brackets, each over a list of entries. An entry is 
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from engine.errors import FileError
@@ -55,8 +54,7 @@ class Forms(NamedTuple):
     by_gender: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     parts: tuple[str | Slot | Forms, ...]
     gender: str
     weight: int
@@ -135,6 +133,8 @@ def read_entry(line: Line, genders: Sequence[str], source: str) -> Entry:
         return FileError(source, f"{quoted(line.text)} {cause}", line.number)
 
     text, weight, gender = line.text, 1, ""
+    if text.isalpha() and len(text) <= MAX_NAME_LENGTH:  # as most are
+        return Entry((text,), gender, weight, source, line.number)
     if found := _WEIGHT.search(text):
         text, weight = text[: found.start()], int(found[1])
         if not 1 <= weight <= _MOST_WEIGHT:
