@@ -132,7 +132,5 @@ def _note_what_the_town_lacks(old: ZoneMap, new: ZoneMap, options: Namespace) ->
         note_idle_if_given(options, "--wall", "on this map, which has too little built land for one")
     if options.river and not new.town.river:
         note_idle_if_given(options, "--river", "on this map, which has no room for one")
-    lost = ["the changes that were made to it by hand"] * bool(old.town and old.town.is_edited > new.town.is_edited)
-    lost += ["your own street names"] * (len(new.writing.street_names) < len(old.writing.street_names))
-    if lost:
-        print_notes([f"The town was built again, so the output lacks {' and '.join(lost)}. The original has them all."])
+    if old.town and old.town.is_edited and not new.town.is_edited:
+        print_notes(["The town was built again, so the output lacks the changes made by hand. The original has them."])

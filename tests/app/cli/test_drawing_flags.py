@@ -82,8 +82,9 @@ def test_a_flag_that_rebuilds_the_town_keeps_its_places_and_tells_what_is_lost(r
     write_map(written(street_names={HIGH_STREET: "Rue Morgue"}), "a.groundplan")
     status, _, err = run(f"map --from a.groundplan {flag} -o b.groundplan")
     assert status == 0
-    assert "lacks the changes that were made to it by hand and your own street names" in err
+    assert "lacks the changes made by hand" in err
     writing = read_map("b.groundplan").writing
+    assert "Rue Morgue" in [*writing.street_names.values(), *(each.label for each in writing.markers)]
     assert "A cult’s\ncellar" in [each.note for each in (*writing.places.values(), *writing.markers)]
     assert run("map --from a.groundplan --feet --wall -o b.groundplan")[2] == ""
 
