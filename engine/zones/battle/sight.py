@@ -57,7 +57,7 @@ def barriers(site: Site, interiors: Sequence[Interior], fortifications: Fortific
     points, edges = _joined(coordinates(cut[is_shown]))
     edges = _without_short(points, edges)
     edges = _without_doubles(points, edges, kinds[is_shown] == _WALL)
-    _close_gaps(points, edges)
+    _close_gaps(points, edges, (site.frame.columns, site.frame.rows))
     edges = _without_short(points, edges)
     points = points.clip(0, (site.frame.columns, site.frame.rows)).round(3) + 0.0
     spans: list[dict[Span, None]] = [{}, {}, {}]
@@ -157,11 +157,13 @@ def _without_doubles(points: Points, edges: Indices, is_wall: Mask) -> Indices:
     return edges
 
 
-def _close_gaps(points: Points, edges: Indices) -> None:
+def _close_gaps(points: Points, edges: Indices, size: Point) -> None:
     """Moves an end that stops just short of another wall on into it, so that no light slips between."""
     edges = edges[edges[:, 0] != edges[:, 1]]
     both, segments = np.concatenate([edges, edges[:, ::-1]]), lines(points[edges])
     loose = both[np.bincount(edges.ravel(), minlength=len(points))[both[:, 0]] == 1]
+    # A wall that the frame has cut off has no gap.
+    loose = loose[((points[loose[:, 0]] > 1e-6) & (points[loose[:, 0]] < np.subtract(size, 1e-6))).all(axis=1)]
     tips = spots(points[loose[:, 0]])
     own, others = shapely.STRtree(segments).query(tips, "dwithin", 1.2 * _HAIR)
     is_other = (edges[others] != loose[own, :1]).all(axis=1)
