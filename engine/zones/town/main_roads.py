@@ -303,10 +303,14 @@ def joined_up(
 def _track(shapes: TownShapes, terrain: Terrain, obstacles: Shapes, lonely: Any, others: Any) -> Any:
     """From the other streets to the lonely ones, or None. It is looked for close by first."""
     gap = shapely.shortest_line(lonely, others)
+    # Houses or a wall may hem the nearest points in, so the outermost corners are tried too.
+    corners = coordinates(lonely.convex_hull)
+    outermost = corners[[*corners.argmin(axis=0), *corners.argmax(axis=0)]]
+    starts = (coordinates(gap)[0], nearest_on(lonely, coordinates(lonely.centroid)[0]), *outermost)
     for margin in (5, 14):
         router = Router(shapes, terrain, Rectangle(*gap.buffer(margin).bounds), obstacles)
         router.add_road(shapely.clip_by_rect(others, *gap.buffer(margin + 2).bounds))
-        for start in (coordinates(gap)[0], nearest_on(lonely, coordinates(lonely.centroid)[0])):
+        for start in starts:
             if found := router.way_from(start):
                 return found[0]
     return None
