@@ -17,6 +17,7 @@ from engine import generate_map
 from engine.zones.appearance import Drawing, Place
 from engine.zones.editing import annotate, places
 from engine.zones.editing.brushes import paint_plots
+from engine.zones.looks import BUILT
 from engine.zones.writing_rules import players_copy
 from tests.app.driver import LEFT
 from tests.app.zones.helpers import seen, sharp
@@ -39,9 +40,13 @@ def pixel_of(user, path):
 
 
 def free_house(user):
-    """One in a zone that no label covers, and its pixel."""
+    """One in a built zone that no label covers, and its pixel."""
     shape, buildings = user.map.shape, user.map.town.buildings
-    in_zones = (each for each in buildings if user.map.grid[shape.nearest_plot(shape.plot_at(each.door))[::-1]])
+    built = {zone for zone, look in user.map.zone_looks().items() if look in BUILT}
+    plots = (
+        (each, shape.nearest_plot(shape.plot_at(np.reshape(each.parts[0], (-1, 2)).mean(axis=0)))) for each in buildings
+    )
+    in_zones = (each for each, (column, row) in plots if user.map.grid[row, column] in built)
     houses = ((each, pixel_of(user, each.parts[-1])) for each in in_zones if not each.name)
     return next(pair for pair in houses if not user.zones.canvas.labels.text_at(QPointF(pair[1])))
 
