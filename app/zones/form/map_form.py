@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, QTimer
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from app.widgets.controls import (
     STRETCH,
@@ -120,7 +120,9 @@ class MapForm(QFrame):
             self.hexagon_box,
             labelled("Seed", seed, indent),
         )
-        content = scrolling(column(fields, rule(), self.types, STRETCH, margin=(12, 12, 12, 0), spacing=8))
+        self._scroll = content = scrolling(
+            column(fields, rule(), self.types, STRETCH, margin=(12, 12, 12, 0), spacing=8)
+        )
         buttons = row(self.generate_button, self.gallery_button, self.save_button, grow=self.generate_button)
         foot = column(
             self.restyle_offer,
@@ -142,10 +144,17 @@ class MapForm(QFrame):
         self.layout_box.currentIndexChanged.connect(lambda: self._edited(self.layout_box))
         self.types.changed.connect(self._edited)
         self.types.grew.connect(lambda: order_tabs(self))
+        self.types.added.connect(lambda: QTimer.singleShot(0, self, self._scroll_to_end))
         self.live.clicked.connect(document.set_live)
         document.blocked_by_locks.connect(self._point_at_problem)
         document.changed.connect(self._refresh)
         self._refresh()
+
+    def _scroll_to_end(self) -> None:
+        """The newest type is there, with the button that adds another."""
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # Or the form would still have its old height.
+        bar = self._scroll.verticalScrollBar()
+        bar.setValue(bar.maximum())
 
     def settings(self) -> MapSettings:
         percent = round(self.occupied.value(), 2)

@@ -251,6 +251,7 @@ class Headings(QWidget):
 class TypeList(QWidget):
     changed = Signal(object)  # the field that was typed in, or None
     grew = Signal()
+    added = Signal()  # by the user
     pin_asked = Signal(int)  # for the type with this index
 
     def __init__(self) -> None:
@@ -351,6 +352,7 @@ class TypeList(QWidget):
         self.rows[-1].name.setFocus()
         self.rows[-1].name.selectAll()
         self.changed.emit(None)
+        self.added.emit()
 
     def _remove(self, gone: TypeRow) -> None:
         self.add_button.setFocus()

@@ -257,3 +257,13 @@ def test_too_large_a_png_and_too_many_pages_are_refused_beforehand(user, tmp_pat
     user.press("Save PDF")
     user.give_file(tmp_path / "map.pdf")
     assert (tmp_path / "map.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_form_scrolls_to_a_type_that_is_added(launch):
+    user = launch(size=(1280, 730))
+    types = user.zones.form.types
+    for _ in range(5):
+        user.click(types.add_button)
+        user.settle()
+        for widget in (*types.rows[-1].limits.values(), types.add_button):
+            assert widget.visibleRegion().boundingRect() == widget.rect()
