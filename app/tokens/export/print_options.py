@@ -11,7 +11,7 @@ from app.painting.pages import Pages
 from app.tokens.export.real_size import deal_pages, space_noun, spaces_across
 from app.tokens.export.request import DealExport
 from app.tokens.pictures.places import BoardLayout
-from app.widgets.controls import column, combo_box, grid, label, panel, row
+from app.widgets.controls import column, combo_box, grid, label, labelled, panel
 from app.widgets.fields import NumberBox
 from app.widgets.print_dialog import PrintDialog
 from app.widgets.tab import Context
@@ -43,7 +43,9 @@ class SizeOptions(QWidget):
         boxes = ((label(each.accessibleName(), buddy=each), each, label("mm")) for each in (self.space, self.board))
         advice = label("Print at 100%, cut at the marks, and join the pages as their footers say.", "soft", wrap=True)
         self._sizes = panel(column(grid(*boxes), advice))
-        self.setLayout(column(row(label("Print", buddy=self.kind), self.kind, grow=self.kind), self._sizes, spacing=10))
+        # As wide as the dialog's caption above it, so that the two boxes line up.
+        kind = labelled("Print", self.kind, self.fontMetrics().size(0, "Paper").width())
+        self.setLayout(column(kind, self._sizes, spacing=10))
         self._sizes.hide()
         self.kind.currentIndexChanged.connect(self._choose_kind)
         self.space.valueChanged.connect(self._follow_space)
