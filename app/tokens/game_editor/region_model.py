@@ -17,6 +17,7 @@ from app.widgets.theme import theme_colour
 from engine.text.tables import MAX_ROWS
 from engine.tokens.games.columns import COLUMNS, TABLE_COLUMNS
 from engine.tokens.games.mistakes import REGION
+from engine.tokens.games.naming import MAX_CODE_LENGTH
 from engine.tokens.games.token_types import capitalised
 
 CODE, NAME, SPACES, GROUPS, COLOUR, LIMIT, NEIGHBOURS = range(len(TABLE_COLUMNS))
@@ -126,7 +127,8 @@ class RegionModel(QAbstractTableModel):
         words = self._document.draft.words
         region, groups = words.region.one, words.group.many
         return (
-            "A short name for lists and files. Leave it empty to have one made up.",
+            "A short name for lists and files. If it is empty, the name serves, "
+            f"or the first letters of a name of more than {MAX_CODE_LENGTH} characters.",
             f"What the {region} is called",
             f"How many tokens the {region} has room for",
             f"Balanced Random shares tokens evenly among the {groups}. Join up to three with +, or leave it empty.",

@@ -32,6 +32,7 @@ _Move = QTableView.CursorAction
 _Keys = QKeySequence.StandardKey
 _STYLE = "QTableView {{ gridline-color: {line}; }} QTableCornerButton::section {{ background: {card}; border: none; }}"
 _SAMPLES = {CODE: "HARBOUR", SPACES: "Spaces", COLOUR: "Colour", LIMIT: "Limit"}
+_CODES_MEASURED = 50  # The longest, since a board may have thousands.
 
 
 class CellLine(FormLine):
@@ -128,6 +129,8 @@ class RegionTableView(QTableView):
         delegate.table_pasted.connect(self._paste_over_typing)
         self.clicked.connect(self._clicked)
         document.row_changed.connect(self._follow_row)
+        document.preview_changed.connect(self._fit_codes)
+        self._fit_codes()
 
     def selected_rows(self) -> list[int]:
         """The selected rows, or else the current one."""
@@ -245,6 +248,11 @@ class RegionTableView(QTableView):
         if current.isValid():
             self._document.go_to_row(current.row())
             self.moved.emit()
+
+    def _fit_codes(self) -> None:
+        shown = self._document.preview
+        codes = sorted(shown.reading.game.by_code if shown else (), key=len)[-_CODES_MEASURED:]
+        self.setColumnWidth(CODE, max(map(self.fontMetrics().horizontalAdvance, (_SAMPLES[CODE], *codes))) + 12)
 
     def _follow_row(self) -> None:
         if self._document.row != self.currentIndex().row():

@@ -1,7 +1,6 @@
-"""The game's usual number of players, and its usual rules as sentences."""
+"""The game's usual rules as sentences."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
@@ -10,12 +9,11 @@ from app.tokens.board.rule_dialog import RuleDialog
 from app.tokens.document.deal_commands import differs_only_in_numbers
 from app.tokens.game_editor.document import GameDocument
 from app.tokens.game_editor.preview import DraftPreview
-from app.widgets.controls import STRETCH, button, column, combo_box, described, icon_button, label, row
+from app.widgets.controls import STRETCH, button, column, described, icon_button, label, row
 from app.widgets.dialogs import tell
 from app.widgets.theme import theme_colour
 from engine.tokens.games.mistakes import RULE
 from engine.tokens.games.rules import Rule, TokenRange
-from engine.tokens.games.token_types import MAX_TYPES, MIN_PLAYERS
 
 _ADVICE = "Every deal of this game starts with these. On the Tokens tab, you can add and lift rules for one evening."
 
@@ -27,10 +25,6 @@ class RulesPage(QWidget):
         # What a click asked for while the preview lagged behind the draft.
         self._waiting: Callable[[DraftPreview], object] | None = None
         self._listed: object = None
-        counts = ((f"{each} players", each) for each in range(MIN_PLAYERS, MAX_TYPES + 1))
-        tip = "With players, each gets a colour and an even share of the spaces, in place of the token types"
-        self.players = combo_box("Usually dealt to", tip, [("No players: deal the token types", 0), *counts])
-        self.players.activated.connect(self._choose_players)
         self.sentences = described(QListWidget(), "The usual rules", "")
         self.sentences.setWordWrap(True)
         self.sentences.setSpacing(3)
@@ -41,13 +35,10 @@ class RulesPage(QWidget):
         self.add_button = icon_button("add", "Add a rule", tip, lambda: self._when_read(self._add), with_text=True)
         self.change_button = button("Change…", "Change the selected rule", lambda: self._when_read(self._change))
         self.remove_button = button("Remove", "Remove the selected rule", self._remove)
-        players = row(label("Usually dealt to", buddy=self.players), self.players, grow=self.players)
         buttons = row(self.add_button, STRETCH, self.change_button, self.remove_button)
-        parts = (label(_ADVICE, "soft", wrap=True), players, buttons, self.sentences)
+        parts = (label(_ADVICE, "soft", wrap=True), buttons, self.sentences)
         self.setLayout(column(*parts, margin=(4, 8, 0, 0), spacing=8, grow=self.sentences))
-        document.changed.connect(self._follow)
         document.preview_changed.connect(self._list_rules)
-        self._follow()
 
     def add_rule(self, rule: Rule, replaced: Rule | None, values: Mapping[str, int]) -> None:
         """RuleDialog calls it with the finished rule. `values` are by type name."""
@@ -86,12 +77,6 @@ class RulesPage(QWidget):
     def _remove(self) -> None:
         if self._document.preview and (place := self.sentences.currentRow()) >= 0:
             self._document.change(self._document.draft.without_rule(self._document.preview.reading.rules[place]))
-
-    def _choose_players(self) -> None:
-        self._document.change(replace(self._document.draft, players=self.players.currentData()))
-
-    def _follow(self) -> None:
-        self.players.setCurrentIndex(self.players.findData(self._document.draft.players))
 
     def _faults(self) -> dict[object, str]:
         return {each.place: each.message for each in self._document.mistakes if each.part == RULE}

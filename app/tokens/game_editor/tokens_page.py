@@ -1,5 +1,6 @@
-"""The game's token types: a row for each, with its icon, colour, names and number, and more columns on request."""
+"""What the game deals: a share for each player, or token types, each with its icon, colour, names and number."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -15,6 +16,7 @@ from app.widgets.controls import (
     STRETCH,
     check_box,
     column,
+    combo_box,
     described,
     grid,
     icon_button,
@@ -27,7 +29,7 @@ from app.widgets.controls import (
 from app.widgets.legend import colour_icon
 from engine.tokens.games.colour_words import PIECE_COLOURS
 from engine.tokens.games.mistakes import TYPE, Mistake
-from engine.tokens.games.token_types import ICONS, MAX_TYPES, TokenType, capitalised
+from engine.tokens.games.token_types import ICONS, MAX_TYPES, MIN_PLAYERS, TokenType, capitalised
 
 # What the fields of a row that is not in use hold.
 _UNUSED = DraftType(TypedNoun(""), "#000000", ICONS[0])
@@ -130,13 +132,19 @@ class TokensPage(QWidget):
         # By type index. They are made when first needed, and hidden while there is no such type.
         self.rows: list[TokenRow] = []
         self._layers: list[bool] = []
+        counts = ((f"{each} players", each) for each in range(MIN_PLAYERS, MAX_TYPES + 1))
+        tip = "With players, each gets a colour and an even share of the spaces, in place of the token types"
+        self.players = combo_box("Players", tip, [("No players: deal the token types below", 0), *counts])
+        self.players.activated.connect(self._choose_players)
         tip = f"A game has up to {MAX_TYPES} in each layer"
         self.add_button = icon_button("add", "Add a token type", tip, self._add, with_text=True)
         tip = "One token of the second layer is dealt onto each of the first that is not bare, as discs are on terrain"
         self.add_disc_button = icon_button("add", "Add one on top", tip, self._add_disc, with_text=True)
         self.more = check_box("Values, letters and layers", "Show more columns, and a second layer of tokens")
         self.more.clicked.connect(self._follow)
-        self._players = label(role="soft", wrap=True)
+        self._unused_note = label(
+            "The players share the whole board. The types below are for deals without players.", "soft", wrap=True
+        )
         self._titles = [label(title, "column") for title in (*_TITLES, *_MORE_TITLES)]
         self._second_title = label("Second layer, dealt on top", "heading")
         self._second_title.setContentsMargins(0, 8, 0, 0)
@@ -152,7 +160,8 @@ class TokensPage(QWidget):
             title_label.setParent(self)
         # Above the rows, so that the buttons stay under the pointer.
         tools = row(self.add_button, self.add_disc_button, STRETCH, self.more, spacing=2)
-        self.setLayout(column(tools, self._players, self._list, margin=(4, 4, 0, 0), grow=self._list))
+        players = row(label("Players", buddy=self.players), self.players, grow=self.players)
+        self.setLayout(column(players, self._unused_note, tools, self._list, margin=(4, 8, 0, 0), grow=self._list))
         document.changed.connect(self._follow)
         document.preview_changed.connect(self._mark)
 
@@ -171,6 +180,9 @@ class TokensPage(QWidget):
             line.selectAll()
             # The list has its new height only once it has been laid out again.
             QTimer.singleShot(0, line, lambda: self._list.ensureWidgetVisible(line))
+
+    def _choose_players(self) -> None:
+        self._document.change(replace(self._document.draft, players=self.players.currentData()))
 
     def _add(self) -> None:
         self._start(self._document.draft.with_new_type())
@@ -199,8 +211,8 @@ class TokensPage(QWidget):
             widget.setVisible(shows_more)
         for title in (self._second_title, *self._second_titles):
             title.setVisible(any(layers))
-        self._players.setText(f"The game deals to {draft.players} players, so these are used only without players.")
-        self._players.setVisible(bool(draft.players))
+        self.players.setCurrentIndex(self.players.findData(draft.players))
+        self._unused_note.setVisible(bool(draft.players))
         for token_row in self.rows:
             token_row.follow(shows_more=shows_more)
 

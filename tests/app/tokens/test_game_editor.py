@@ -372,7 +372,8 @@ def test_rules_are_added_changed_and_removed_and_players_are_saved(user):
     user.press("Add")
     assert page.sentences.item(0).text() == "1. At most 2 tokens in High Market."
     assert (maker.game.rules, maker.game.types[1].value) == ((TokenRange("R1", 0, 2), EvenValues()), 3)
-    user.choose(page.players, "3 players")
+    maker.form.tabs.setCurrentIndex(TOKENS_PAGE)
+    user.choose(maker.form.tokens.players, "3 players")
     assert "Rule 2: No token type has a value" in maker.form.problem.message.text()
     user.click(maker.form.problem.button)
     user.click(page.remove_button)
@@ -391,3 +392,15 @@ def test_all_that_a_game_has_outlives_an_edit_a_crash_and_a_save(launch):
     assert maker.save() == edited
     assert (edited.types, edited.neighbours["A"]) == (full_game().types, ("R1",))
     assert edited.rules[:2] == (TokenRange("A", 0, 1, "3 cubes"), Apart(("3 cubes", "6")))
+
+
+@pytest.mark.slow
+def test_the_code_column_is_as_wide_as_its_codes(user, photo):
+    maker = Maker(user)
+    maker.drop(photo)
+    maker.click_picture(0.5, 0.5)
+    maker.type("Meadow Woods\n")
+    user.settle()
+    table = maker.form.table
+    assert table.rows.index(0, CODE).data() == "MEADOW WOODS"
+    assert table.columnWidth(CODE) >= table.sizeHintForColumn(CODE)
