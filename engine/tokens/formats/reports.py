@@ -1,6 +1,7 @@
 """Dealt boards and odds as text, JSON and CSV, in the game's own words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from operator import mul
 from typing import Any
 
@@ -97,6 +98,11 @@ def _ranges_in_a_title(settings: DealSettings) -> str:
     """Vetoes too many to name, as in a deal unlike the last game, are told by what they do."""
     words = describe_ranges(settings)
     are_named = all(each.label in words for each in restrictions_of(settings))
+    if not are_named and settings.one_off and (settings.rules or settings.standing_ranges):
+        # What holds for this deal alone is not listed among the rules in force, so it is not counted with them.
+        standing = replace(settings, ranges=settings.standing_ranges, one_off=frozenset())
+        added = replace(settings, ranges=tuple(settings.one_off), rules=(), one_off=frozenset())
+        return f"{_ranges_in_a_title(standing)}, {_ranges_in_a_title(added)}"
     if are_named or settings.rules or any(each.most for each in settings.ranges):
         return words
     regions = settings.game.words.region.counted(len({each.region for each in settings.ranges}))

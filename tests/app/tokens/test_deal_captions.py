@@ -39,3 +39,12 @@ def test_a_files_name_has_any_game_but_the_usa(player, tmp_path, game, name):
     player.generate("7")
     player.export("Plain text")
     assert player.give_file(tmp_path / "deal.txt") == f"{name}.txt"
+
+
+@pytest.mark.slow
+def test_the_vetoes_of_one_deal_are_not_counted_among_the_rules(player):
+    player.pick(player.tokens.games, "Warring Shores")
+    player.generate("1")
+    player.press("Not like the last game", player.tokens)
+    caption = player.tokens.deal_pane.caption.text()
+    assert "no player holds a whole continent, some tokens kept out of 36 territories" in caption
