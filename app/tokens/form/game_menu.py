@@ -23,7 +23,8 @@ from engine.text.phrases import cut_short, quoted
 from engine.tokens.games.board_csv import usa_board_text
 from engine.tokens.games.game import Game
 from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, read_game, write_game
-from engine.tokens.games.token_types import MAX_TYPES, MIN_PLAYERS, USA_TYPES
+from engine.tokens.games.token_types import MAX_TYPES, MIN_PLAYERS
+from engine.tokens.games.us_states import is_usa
 
 _ARROW, _ARROW_ROOM = 10, 17
 _SPREADSHEETS, _MOST_SPREADSHEETS = "recent_boards", 8
@@ -166,11 +167,11 @@ class GameMenu(QMenu):
         self.addAction("Token types…", self._edit_types)
         self.addSeparator()
         self.addActions([tab.context.actions["new_game"], tab.context.actions["edit_game"]])
-        self.addAction("Make a game from a map…", self._explain_map_games)
+        self.addAction("Use a map as a board…", self._explain_map_games)
         choose = partial(tab.context.files.to_open, tab, "Open a game or a board", _FILTER, self.open_file)
         self.addAction("Open a game file or a spreadsheet…", choose)
         self.addAction("Share this game as a file…", lambda: tab.write_file(_GAME_FILE, loaded.game, loaded.game.name))
-        if loaded.game.types[0].noun == USA_TYPES[0].noun:  # A CSV board is played with the USA's tokens.
+        if is_usa(loaded.game.regions):
             self.addAction("Save the USA board as CSV…", lambda: tab.write_file(_BOARD_TEMPLATE, None, "my board"))
         if any(path != loaded.game_source for path in spreadsheets):
             kept = [path for path in spreadsheets if path == loaded.game_source]
@@ -184,7 +185,7 @@ class GameMenu(QMenu):
             "Its zones become the places that tokens are dealt to."
         )
         go = self._tab.context.actions["zones_tab"].trigger
-        tell(self._tab, "Make a game from a map", words, [("Go to the Zone map", go)])
+        tell(self._tab, "Use a map as a board", words, [("Go to the Zone map", go)])
 
     def _ask_to_delete(self, name: str, path: Path) -> None:
         words = "Its file cannot be brought back. Saved set-ups have their own copy of it, and still open."

@@ -129,6 +129,10 @@ def read_profile(path: Path, game: Game, choice: Choice | None = None) -> Profil
 
 def _read_starter(entry: Traversable, game: Game) -> Profile:
     profile, group = _parse_starter(entry, game), game.words.group
+    if not game.groups and "storm" in profile.description:
+        is_plain = profile.description.startswith("Random with no care")
+        about = f"Random, with no {game.words.region.one} favoured."
+        return replace(profile, description=about if is_plain else "For games with groups. This one has none.")
     if group == Words().group:
         return profile
     words = {"storm type": group.one, "storm types": group.many, "storm": group.one, "storms": group.many}

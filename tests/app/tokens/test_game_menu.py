@@ -131,7 +131,7 @@ def test_the_button_has_an_arrow_at_its_end(player):
 
 
 def test_its_menu_leads_to_making_a_game_from_a_map(player):
-    player.pick(player.tokens.games, "Make a game from a map")
+    player.pick(player.tokens.games, "Use a map as a board")
     assert player.window.menu_actions["as_board"].text().replace("&", "") in player.dialog_text()
     player.press("Go to the Zone map")
     assert player.window.tab is player.zones
