@@ -61,6 +61,18 @@ def redeal_type(settings: DealSettings, dealt: Deal, type_index: int) -> DealSet
     return replace(settings.with_counts(counts), ranges=tuple(ranges), one_off=_added(settings, ranges))
 
 
+def has_room_to_redeal(settings: DealSettings, dealt: Deal, type_index: int) -> bool:
+    """False where the other types, which `redeal_type` keeps, leave this one only the spaces that it has."""
+    if (settings.tokens, settings.game.spaces) != (dealt.settings.tokens, dealt.settings.game.spaces):
+        return True
+    held = [(token, sum(each.values())) for token, each in zip(settings.types, _held(settings, dealt), strict=True)]
+    on_top = sum(count for token, count in held if token.is_on_top)
+    below = [(token, count) for token, count in held if not token.is_on_top]
+    if (own := settings.types[type_index]).is_on_top:
+        return on_top < sum(count for token, count in below if not token.is_bare)
+    return sum(count for _, count in below) < settings.game.spaces or (on_top > 0 and not own.is_bare)
+
+
 def keeping_ranges(settings: DealSettings) -> frozenset[TokenRange]:
     """The ranges that hold a whole type in place. They count as one-off where a file does not say which are."""
     return frozenset(each for index in settings.type_indexes for each in kept_ranges(settings, index))

@@ -44,7 +44,8 @@ class InForce(QWidget):
         )
         set_role(self.clear_button, "quiet").setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self._list, self._regions = column(spacing=4), QMenu(self)
-        title = row(label("In force", "heading"), STRETCH, self.clear_button)
+        self.heading = label("In force", "heading")
+        title = row(self.heading, STRETCH, self.clear_button)
         self._box = panel(column(title, self._list, margin=(9, 4, 3, 6), spacing=2), "info")
         self.setLayout(column(self.add_button, self._box, self.usual_button, spacing=8))
         self._box.hide()
@@ -56,6 +57,8 @@ class InForce(QWidget):
         self._settings = settings
         self.usual_button.setVisible(bool(settings.game.rules) and self._document.form.rules is not None)
         restrictions = restrictions_of(settings)
+        # The last of several may have scrolled out of sight.
+        self.heading.setText(f"In force ({len(restrictions)})" if restrictions[1:] else "In force")
         faults = [rule_fault(settings, each.rule) if each.rule else "" for each in restrictions]
         if (restrictions, faults) == (self.restrictions, self._faults):
             return

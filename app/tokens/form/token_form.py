@@ -39,6 +39,7 @@ from app.widgets.keys import spelled
 from app.widgets.theme import letter_height
 from engine.text.phrases import counted, cut_short
 from engine.tokens.games.game import Game
+from engine.tokens.pinning import has_room_to_redeal
 from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DealSettings
 
@@ -84,6 +85,8 @@ class TokenForm(QFrame):
         self.limits: dict[str, QCheckBox] = {}
         self._limits_layout, self._limits_rule = column(spacing=2), rule()
         self.tokens, self.in_force = Counts(document), InForce(document)
+        self.more_counts = label(role="alert")
+        self.more_counts.hide()
         self.hint = label(role="soft", wrap=True)
         self.redeal_button = button("Re-deal", "Deal one token type again, and keep the others", lambda: None)
         self.redeal_button.setMenu(menu := QMenu(self))
@@ -101,11 +104,12 @@ class TokenForm(QFrame):
         self.editor_button = button("Edit profiles…", "Make, change, import and export profiles", edit_profiles)
 
         self.profile_box.currentTextChanged.connect(document.choose_profile)
-        above = column(
+        self._about_rule = rule()
+        self._above_layout = column(
             label("Profile", "heading", buddy=self.profile_box),
             self.profile_box,
             self._about,
-            rule(),
+            self._about_rule,
             self._limits_layout,
             self._limits_rule,
             self.tokens,
@@ -113,6 +117,7 @@ class TokenForm(QFrame):
             spacing=_SPACING,
         )
         actions = column(
+            self.more_counts,
             self.generate_button,
             row(label("Seed", buddy=seed), seed, grow=seed),
             self._after_deal,
@@ -136,7 +141,7 @@ class TokenForm(QFrame):
             spacing=_SPACING,
         )
         foot = column(rule(), self.editor_button, margin=(12, 0, 12, 12))
-        self._above, self._below = scrolling(above), scrolling(self._below_layout)
+        self._above, self._below = scrolling(self._above_layout), scrolling(self._below_layout)
         layout = column(self._above, actions, self._below, foot, spacing=_SPACING, grow=self._below)
         layout.setStretchFactor(self._above, 1000)  # It takes all that `_share_height` allows it.
         set_role(self, "card").setLayout(layout)
@@ -145,6 +150,8 @@ class TokenForm(QFrame):
             area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             if content := area.widget():
                 content.installEventFilter(self)
+        self._above.verticalScrollBar().valueChanged.connect(self._count_hidden)
+        self._above.verticalScrollBar().rangeChanged.connect(self._count_hidden)
         # Until the game has loaded, which takes a moment.
         usual = DealSettings(Profile(""))
         counts = dict(document.form.counts)
@@ -173,14 +180,28 @@ class TokenForm(QFrame):
         # Room is held for the buttons that come with the first deal, so that Generate stays where it is.
         to_come = self._after_deal.sizeHint().height() + _SPACING if self._after_deal.isHidden() else 0
         room, line = self._above.height() + self._below.height() - to_come, letter_height(self.font())
-        kept = min(_LINES_ABOVE * line, room - _LINES_BELOW * line)
+        note = self.more_counts.sizeHint().height() + _SPACING
+        room += 0 if self.more_counts.isHidden() else note
+        # The settings are shown whole if they can be, since a list of counts that is cut looks complete.
+        needed, spare = content_height(self._above), room - _LINES_BELOW * line
+        kept = needed if needed <= spare else min(_LINES_ABOVE * line, spare)
         # The lower area needs room only down to the end of the rules in force. The rest of it may scroll.
         most = max(kept, room - self.in_force.geometry().bottom() - 1)
+        self.more_counts.setVisible(is_cut := needed > most and bool(self.tokens.boxes))
+        if is_cut:
+            room, most = room - note, most - note
         height = max(_uncut_height(self._above, most), self._above.minimumHeight())
         self._above.setMaximumHeight(height)
         below = room + to_come - height
         cut = below - _uncut_height(self._below, below) if content_height(self._below) > below else 0
         self._below.setViewportMargins(0, 0, 0, cut)
+        self._count_hidden()
+
+    def _count_hidden(self) -> None:
+        port = self._above.viewport()
+        middles = [box.mapTo(port, box.rect().center()).y() for box in self.tokens.boxes.values()]
+        below, above = sum(y > port.height() for y in middles), sum(y < 0 for y in middles)
+        self.more_counts.setText(f"▼ {below} more" if below else f"▲ {above} more" if above else "")
 
     def _fit_description(self, lines: int) -> None:
         self._about.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 4)
@@ -202,6 +223,9 @@ class TokenForm(QFrame):
         self.tokens.follow(settings)
         self.in_force.follow(settings)
         self._fit_description(_DESCRIPTION_LINES if self.tokens.is_plain else _FEWER_LINES)
+        # Other games have more to show, and so are set closer.
+        self._about_rule.setVisible(self.tokens.is_plain)
+        self._above_layout.setSpacing(_SPACING if self.tokens.is_plain else _SPACING // 2)
         self._show_limits(settings)
         self._show_profiles(loaded, settings.profile)
         self._show_settings(settings)
@@ -220,11 +244,18 @@ class TokenForm(QFrame):
 
     def _offer_types(self, menu: QMenu) -> None:
         menu.clear()
-        if settings := self._document.settings:
-            for index in settings.listed_indexes:
+        settings, dealt = self._document.settings, self._commands.dealt
+        if not settings or not dealt:
+            return
+        for index in settings.listed_indexes:
+            if has_room_to_redeal(settings, dealt, index):
                 noun = settings.types[index].noun
                 text = f"Only {noun.one}" if settings.players else f"Only the {noun.plural}"
                 menu.addAction(plain_caption(text), partial(self._commands.redeal, index))
+        if menu.isEmpty():
+            who = "player’s tokens" if settings.players else "type"
+            menu.addAction(f"The board is full, so one {who} cannot move alone").setEnabled(False)
+            menu.addAction("Generate a whole new deal", self._document.generate)
 
     def _show_limits(self, settings: DealSettings) -> None:
         if tuple(self.limits) != settings.offered_limits:
@@ -245,6 +276,9 @@ class TokenForm(QFrame):
         return box
 
     def _show_sources(self, loaded: Loaded) -> None:
+        if self._loaded and self._loaded.game.name != loaded.game.name:
+            for area in (self._above, self._below):
+                area.verticalScrollBar().setValue(0)
         self._loaded, library = loaded, loaded.library
         self._offer_todays_game(loaded)
         self._explain_other_profiles(library.reasons_not_offered(loaded.game))
