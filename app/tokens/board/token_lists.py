@@ -1,12 +1,14 @@
 """The lists of pieces to lay. Every row is in sight where it can be, and a list says so where it cannot."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import median_low
 from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QIcon, QPixmap, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF, QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
+    QHeaderView,
     QLabel,
     QSizePolicy,
     QStyle,
@@ -15,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.painting.state import restoring
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.pieces import token_image
 from app.widgets.controls import column, combo_box, label, plain_tip, row, set_role
@@ -35,6 +38,10 @@ _ICON = 22
 _GAP = 10
 # A row's padding, in pixels.
 _ROOMY, _SNUG, _TIGHT = 7, 5, 2
+# In pixels: the inside of the theme's tick box, and what a row needs besides for the box's edges and a gap.
+_TICK_BOX, _AROUND_TICK_BOX = 15, 5
+# What a cell needs besides its text, in pixels.
+_CELL_PADDING, _TICKED_CELL_PADDING = 12, 34
 
 
 def _narrowed(font: QFont, text: str, room: int) -> QFont | None:
@@ -42,21 +49,38 @@ def _narrowed(font: QFont, text: str, room: int) -> QFont | None:
     narrow = QFont(font)
     for stretch in (font.stretch(), *_STRETCHES):
         narrow.setStretch(stretch)
-        if QFontMetrics(narrow).horizontalAdvance(text) < room:
+        if QFontMetricsF(narrow).horizontalAdvance(text) + 1 < room:
             return narrow
     return None
 
 
 class _NameOrCode(QStyledItemDelegate):
-    """Narrows a name that would be cut, and shows the region's code if that is not enough."""
+    """Lets a name run on up to its count. It narrows one that would still be cut, or else shows the region's code."""
 
     def __init__(self, table: SortableTable) -> None:
         super().__init__(table)
         self._table = table
         self.may_use_codes = True
 
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        """Qt may repaint either cell alone, so each paints its own part of the whole row."""
+        name, count = (self._table.rows.index(index.row(), place) for place in (0, 1))
+        name_box, count_box = self._table.visualRect(name), self._table.visualRect(count)
+        count_box.setLeft(count_box.right() - option.fontMetrics.horizontalAdvance(count.data()) - _CELL_PADDING)
+        name_box.setRight(count_box.left() - 1)
+        with restoring(painter):
+            painter.setClipRect(option.rect, Qt.ClipOperation.IntersectClip)
+            for cell, box in ((name, name_box), (count, count_box)):
+                if box.intersects(option.rect):
+                    part = QStyleOptionViewItem(option)
+                    part.rect = box
+                    part.state &= ~QStyle.StateFlag.State_HasFocus
+                    super().paint(painter, part, cell)
+
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
+        if index.column():
+            return
         style = self._table.style()
         room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, self._table).width()
         margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
@@ -100,7 +124,7 @@ class TokenList(QWidget):
         self.table = SortableTable("", "", (Column(""), _COUNT), ticks=True)
         self.table.rows.tick_asked.connect(lambda code, _: toggle_tick(code, self._type_index))
         self._names = _NameOrCode(self.table)
-        self.table.setItemDelegateForColumn(0, self._names)
+        self.table.setItemDelegate(self._names)
         self.table.setSelectionMode(SortableTable.SelectionMode.SingleSelection)
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.total, self.more = label(role="soft"), HiddenRows(self.table)
@@ -134,6 +158,10 @@ class TokenList(QWidget):
 
     def use_row_height(self, height: int) -> None:
         self.table.verticalHeader().setDefaultSectionSize(height)
+        side = min(_TICK_BOX, height - _AROUND_TICK_BOX)
+        sheet = f"QTableView::indicator {{ width: {side}px; height: {side}px; }}" if side < _TICK_BOX else ""
+        if sheet != self.table.styleSheet():
+            self.table.setStyleSheet(sheet)
         self._fit_table()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -278,6 +306,8 @@ class JointList(QWidget):
         self.table.setSelectionMode(SortableTable.SelectionMode.SingleSelection)
         self.table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.table.rows.tick_asked.connect(self._tick)
+        self._names_width = self._pieces_width = 0
+        self.table.horizontalHeader().geometriesChanged.connect(self._share_width)
         self.total, self.more = label(role="soft"), HiddenRows(self.table)
         foot = row(self.more, None, self.total, margin=(4, 0, 4, 0))
         self.setLayout(column(self.chooser, self.table, foot, spacing=2, grow=self.table))
@@ -324,9 +354,23 @@ class JointList(QWidget):
         rows = [(code, regions[code].name, _pieces(dealt, code, indexes)) for code, indexes in held.items()]
         ticked = {code for code, _ in shown.ticks if all((code, index) in shown.ticks for index in held.get(code, ()))}
         self.table.show_rows(sorted(rows, key=lambda each: each[1]), ticked)
+        region_title, pieces_title = (each.title for each in self.table.rows.columns)
+        self._names_width = self._widest({region_title, *(each[1] for each in rows)}) + _TICKED_CELL_PADDING
+        self._pieces_width = self._widest({pieces_title, *(each[2] for each in rows)}) + _CELL_PADDING
+        self._share_width()
         total = sum(sum(dealt.tokens[index].values()) for index in self._chosen())
         laid = sum(dealt.tokens[index][code] for code, index in shown.ticks if index in held.get(code, ()))
         self.total.setText(f"{laid:,}/{total:,} laid" if laid else f"Total {total:,}")
+
+    def _widest(self, texts: Iterable[str]) -> int:
+        return max(map(self.table.fontMetrics().horizontalAdvance, texts))
+
+    def _share_width(self) -> None:
+        """Half for each column, but one that needs more gets what the other can spare."""
+        header, width = self.table.horizontalHeader(), self.table.viewport().width()
+        if header.count():
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(0, median_low((self._names_width, width // 2, width - self._pieces_width)))
 
 
 def _pieces(dealt: Deal, code: str, type_indexes: Sequence[int]) -> str:

@@ -73,7 +73,7 @@ def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
     pane = show(player, scattered(game(count=100, name=lambda n: f"The very long name of isle number {n}"), 2))
     assert {name[:8] for _, name in pane.empty.rows.rows} == {"The very"}
     table, option = piece_tables(pane)[0], QStyleOptionViewItem()
-    table.itemDelegateForColumn(0).initStyleOption(option, table.model().index(0, 0))
+    table.itemDelegate().initStyleOption(option, table.model().index(0, 0))
     assert option.text.startswith("The very")
 
 
@@ -87,10 +87,10 @@ def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
     table, option = piece_tables(pane)[0], QStyleOptionViewItem()
     option.initFrom(table)
     option.rect = table.visualRect(index := table.model().index(0, 0))
-    table.itemDelegateForColumn(0).initStyleOption(option, index)
+    table.itemDelegate().initStyleOption(option, index)
     assert option.text == "District of Columbia"
     option.rect = option.rect.adjusted(0, 0, -50, 0)
-    table.itemDelegateForColumn(0).initStyleOption(option, index)
+    table.itemDelegate().initStyleOption(option, index)
     assert option.text == "DC"
 
 
