@@ -14,6 +14,7 @@ from app.painting.text import RIGHT, SOFT_INK, draw_text, fitting_font, pixel_fo
 from app.tokens.export.blocks import Block, height_of, paginated, paint_blocks, paragraph
 from app.tokens.export.poster import WIDTH, Poster
 from app.tokens.export.request import DealExport
+from app.tokens.export.totals import totals_table
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.pieces import paint_token
 from engine.tokens.deal import Deal
@@ -28,6 +29,8 @@ _BOARD_HEIGHTS = (720, 620, 520)
 _ROOMY_ROW = 24
 # A board is not shrunk below this to save a page, since its names would be under 4.5 points.
 _LEAST_BOARD_SCALE = 0.66
+# A board of plots keeps this much of its size. Group totals that would take more go on a further page.
+_LEAST_SHARE_WITH_TOTALS = 0.7
 _RULED_LINE = 42
 _FEWEST_RULED_LINES, _MOST_RULED_LINES = 3, 12
 
@@ -68,6 +71,11 @@ def _lay_out(export: DealExport, height: float) -> list[list[Block]]:
     if board_layout(export.dealt.settings.game).has_plots:
         # Tiles are laid from the picture, and a list of every plot would take many pages.
         room = height - height_of([*heading, *poster.board(0), _GAP, *foot]) - 1
+        totals = totals_table(export.dealt, WIDTH)
+        if poster.board_scale(room - height_of(totals)) >= _LEAST_SHARE_WITH_TOTALS * poster.board_scale(room):
+            room, foot = room - height_of(totals), [*totals, *foot]
+        else:
+            foot = [*foot, _GAP, *totals]
         return paginated([*heading, *poster.board(max(height / 3, room)), _GAP, *foot], height)
     lists = TickLists(export.dealt, WIDTH)
     roomy_board = max(height / 3, height - height_of([*heading, *poster.board(0)]) - 1)

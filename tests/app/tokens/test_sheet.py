@@ -11,12 +11,14 @@ from app.painting.text import pixel_font, text_width, wrapped_lines
 from app.tokens.export.request import DealExport
 from app.tokens.export.sheet import TickLists, sheet_pages
 from app.tokens.pictures.legend import deal_legend
+from engine.map_game import game_of_plots
 from engine.progress import no_progress
 from engine.tokens.games.appearance import CARDS, PICTURE
 from engine.tokens.games.board_csv import usa_game
 from engine.tokens.games.token_types import Noun
 from tests.app.pixels import pixels_of
 from tests.app.tokens.games import TYPES, game, plain_picture, scattered, usa_51
+from tests.support import drawn_map
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -104,3 +106,13 @@ def test_types_that_were_replaced_are_not_on_the_sheet_or_in_its_legend(qapp):
     dealt = scattered(game(types=2), tokens={"treasures": 0, "gems": 3})
     assert [entry.label for entry in deal_legend(dealt.settings)][:2] == ["Monster", "Gem"]
     assert max(each.across for each in TickLists(dealt, 2000).arrangements(20)) == 2
+
+
+def test_a_board_of_plots_has_its_groups_totals_and_values():
+    board = game_of_plots(drawn_map(*["1122"] * 4))
+    board = replace(board, types=(replace(TYPES[0], value=5), replace(TYPES[1], value=2)))
+    dealt = replace(scattered(board, 2), tokens=({"A1": 1, "B1": 1}, {"A2": 1, "D1": 1}))
+    [text] = texts(sheet_pages(DealExport(dealt, "A4")))
+    left, right = (board.by_code[code].groups[0] for code in ("A1", "D1"))
+    for words in ("totals Value", f"{left} 12 2 1", f"{right} 2 0 1"):
+        assert words in text
