@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, 
 
 from app.painting.state import restoring
 from app.painting.text import INK
-from app.tokens.pictures.colours import NO_GROUP, WHITE, colours_of_groups, mixed
+from app.tokens.pictures.colours import NO_GROUP, WHITE, colours_of_groups, mixed, rim_of, tint_of
 from app.tokens.pictures.labels import write_title
 from app.tokens.pictures.patterns import RegionFill, paint_fill, region_fills
 from app.tokens.pictures.places import BoardLayout, RegionLayout, square
@@ -142,7 +142,7 @@ class BoardBackground:
                 painter.fillPath(card, QColor(terrain[code]))
             else:
                 paint_striped(code, card)
-            painter.strokePath(card, QPen(_LINE, 1))
+            painter.strokePath(card, QPen(rim_of(fills[0].colour, _LINE), 1))
         self._paint_titles(painter)
 
     def paint_shades(self, painter: QPainter, colours: Mapping[str, str], *, is_sketch: bool = False) -> None:
@@ -175,7 +175,7 @@ class BoardBackground:
         with restoring(painter):
             painter.setOpacity(_PANEL_OPACITY)
             for group, box in layout.panels.items():
-                painter.fillPath(rounded_path(box, 12), QColor(colours.get(group, NO_GROUP)))
+                painter.fillPath(rounded_path(box, 12), QColor(tint_of(colours.get(group, NO_GROUP))))
             painter.setOpacity(_GLOW_OPACITY)
             for group in colours if layout.links else ():
                 codes, glow = {region.code for region in layout.game.regions_of(group)}, QPainterPath()
@@ -184,7 +184,7 @@ class BoardBackground:
                         glow.addPolygon(QPolygonF(line))
                 for code in sorted(codes):
                     glow.addPath(self.cards[code])
-                painter.strokePath(glow, QPen(QColor(colours[group]), 2 * _GLOW, j=Qt.PenJoinStyle.RoundJoin))
+                painter.strokePath(glow, QPen(QColor(tint_of(colours[group])), 2 * _GLOW, j=Qt.PenJoinStyle.RoundJoin))
 
     def paint_picture(self, painter: QPainter) -> None:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)

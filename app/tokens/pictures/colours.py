@@ -17,6 +17,9 @@ _DARK_INK = "#141a23"
 SELECTED = "#1769e0"
 NO_GROUP = "#e9ebee"
 _LABEL_CONTRAST = 5.5
+# A board is painted alike on white and on a dark window, which is about this colour.
+_DARK_WINDOW = "#222830"
+_LIGHT_RIM = "#b4bcc8"
 
 # The colours that the USA game prints for its storms.
 _USUAL_COLOURS = {
@@ -99,6 +102,21 @@ def label_plate(ground: str) -> str:
     while contrast(WHITE, plate.name()) < _LABEL_CONTRAST:
         plate = plate.darker(103)
     return plate.name()
+
+
+def rim_of(colour: str, usual: QColor) -> QColor:
+    """The line around a patch of colour: a light one where the patch would be lost on a dark window."""
+    return QColor(_LIGHT_RIM) if contrast(colour, _DARK_WINDOW) < 2 else usual
+
+
+@lru_cache(1024)
+def tint_of(colour: str) -> str:
+    """For a see-through wash: the colour, made lighter or darker until it shows on a dark window and on white."""
+    while contrast(colour, _DARK_WINDOW) < 4.5:
+        colour = mixed(colour, WHITE, 0.05)
+    while contrast(colour, WHITE) < 1.6:
+        colour = QColor(colour).darker(104).name()
+    return colour
 
 
 def shade(token_colour: str, share: float) -> str:
