@@ -7,8 +7,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from app.painting.legend import LegendEntry
+from app.tokens.pictures.colours import WHITE, rim_of
 from app.tokens.pictures.patterns import RegionFill, group_fills, paint_fill
 from app.tokens.pictures.pieces import paint_empty_space, paint_token
+from app.tokens.pictures.plots import paint_band
 from app.tokens.pictures.shapes import rounded_path
 from engine.text.phrases import listed
 from engine.tokens.games.appearance import PLOTS
@@ -29,7 +31,10 @@ def board_legend(game: Game, types: Sequence[TokenType]) -> list[LegendEntry]:
     ]
     # An empty plot is only paler.
     empty = [] if game.look.drawing == PLOTS else [LegendEntry("Empty space", paint_empty_space)]
-    groups = [_entry(group, fill)._replace(key=group) for group, fill in group_fills(game).items()]
+    paint = _paint_border if game.look.drawing == PLOTS else paint_swatch
+    groups = [
+        LegendEntry(group, partial(paint, fill=fill), _SWATCH_SHAPE, group) for group, fill in group_fills(game).items()
+    ]
     return [*tokens, *empty, *groups, *_own_colours(game)]
 
 
@@ -54,7 +59,8 @@ def _own_colours(game: Game) -> list[LegendEntry]:
     for (colour, groups), regions in alike.items():
         names = listed((region.name or region.code for region in regions), most=3)
         fill = RegionFill(colour, by_group[groups[0]].pattern if groups else None)
-        entries.append(_entry(f"{names} ({listed(groups)})" if groups else names, fill))
+        label = f"{names} ({listed(groups)})" if groups else names
+        entries.append(LegendEntry(label, partial(paint_swatch, fill=fill), _SWATCH_SHAPE))
     if len(entries) > _MOST_OWN_COLOURS:  # They would crowd out the board, which names them itself.
         more = sum(map(len, list(alike.values())[_MOST_OWN_COLOURS - 1 :]))
         label = f"{more} more {game.words.region.plural} in their own colours"
@@ -62,11 +68,15 @@ def _own_colours(game: Game) -> list[LegendEntry]:
     return entries
 
 
-def _entry(label: str, fill: RegionFill) -> LegendEntry:
-    return LegendEntry(label, partial(paint_swatch, fill=fill), _SWATCH_SHAPE)
+def _paint_border(painter: QPainter, box: QRectF, fill: RegionFill) -> None:
+    """As it runs around a group's plots."""
+    width = box.height() / 3
+    inset = 0.65 * width
+    painter.fillPath(rounded_path(box, box.height() / 6), QColor(WHITE))
+    paint_band(painter, rounded_path(box.adjusted(inset, inset, -inset, -inset), width / 4), fill.colour, width)
 
 
 def paint_swatch(painter: QPainter, box: QRectF, fill: RegionFill) -> None:
     shape = rounded_path(box, box.height() / 6)
     paint_fill(painter, shape, fill, box.topLeft(), box.height() / _SWATCH_HEIGHT)
-    painter.strokePath(shape, QPen(QColor(0, 0, 0, 110), box.height() / 16))
+    painter.strokePath(shape, QPen(rim_of(fill.colour, QColor(0, 0, 0, 110)), box.height() / 16))

@@ -12,7 +12,7 @@ from engine.tokens.games.us_states import us_states
 
 LARGEST_SLOT = 29
 PLOT = 80  # a hex or a square, from flat to flat
-GROUP_BAND = 8
+GROUP_BAND = 10
 
 
 class GroupBorder(NamedTuple):

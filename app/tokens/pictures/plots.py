@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
 
 from app.painting.state import restoring
 from app.painting.text import CENTRE, INK, draw_text, pixel_font
@@ -18,11 +18,13 @@ from engine.tokens.deal import Deal
 _SEAM = QColor(31, 39, 51, 80)
 # Light, so that the coast also shows on a dark window.
 _SHORE = QColor("#e8e2d0")
+# The white gap between two groups, and the dark line that parts a group's band from the terrain.
+_GAP, _BAND_EDGE = 7, 1.8
 _EMPTY_PALENESS = 0.55
 # Names grow with the board, so that they can be read while all of it is in sight.
 _SMALLEST_NAME, _LARGEST_NAME, _NAMES_DOWN_A_BOARD = 9, 19, 48
 # From a plot's centre: down to the foot of its name, clear of a group's band, and to the ends of its tokens.
-_NAME_FOOT, _TOKENS_TOP, _TOKENS_FOOT = 0.3 * PLOT, -0.46 * PLOT, 0.33 * PLOT
+_NAME_FOOT, _TOKENS_TOP, _TOKENS_FOOT = 0.27 * PLOT, -0.46 * PLOT, 0.33 * PLOT
 _CAPITAL = 0.72  # of a font's size
 _FIGURE_SIZE = 24
 _LEAST_LETTERS = 6.5  # pixels
@@ -83,18 +85,24 @@ class PlotPainter:
             painter.drawPolygon(QPolygonF(place.corners))
         group_colours = colours_of_groups(layout.game)
         for group, border in layout.group_borders.items():
-            painter.strokePath(
-                rings_path(border.band), QPen(QColor(group_colours[group]), GROUP_BAND, j=Qt.PenJoinStyle.MiterJoin)
-            )
+            paint_band(painter, rings_path(border.band), group_colours[group], GROUP_BAND)
         edges = [
             rings_path(rings) for rings in (layout.coast, *(border.edge for border in layout.group_borders.values()))
         ]
-        # Where the bands are too thin to see, white parts the groups.
-        line = min(PLOT / 5, max(2.5, 1.4 * pixel))
-        pens = [QPen(QColor(WHITE), 2.6 * line, j=round_join)] if _TINY_PLOT * pixel > PLOT else []
-        for pen in (*pens, QPen(QColor(INK), line, j=round_join)):
+        strokes: list[tuple[str, float]] = [(WHITE, _GAP)]
+        if _TINY_PLOT * pixel > PLOT:  # The bands are too thin to see, so the gap has a dark line of its own.
+            line = min(PLOT / 5, 1.4 * pixel)
+            strokes = [(WHITE, 2.6 * line), (INK, line)]
+        for colour, width in strokes:
             for edge in edges:
-                painter.strokePath(edge, pen)
+                painter.strokePath(edge, QPen(QColor(colour), width, j=round_join))
+        painter.strokePath(coast, QPen(QColor(INK), _BAND_EDGE, j=round_join))
+
+
+def paint_band(painter: QPainter, middle: QPainterPath, colour: str, width: float) -> None:
+    """A group's border. It has dark edges, so that it shows on terrain of its own colour."""
+    for ink, share in ((INK, 1), (colour, 1 - 2 * _BAND_EDGE / GROUP_BAND)):
+        painter.strokePath(middle, QPen(QColor(ink), share * width, j=Qt.PenJoinStyle.MiterJoin))
 
 
 def _name_drop(size: float) -> QPointF:

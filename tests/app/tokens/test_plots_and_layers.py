@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from app.tokens.pictures import plots
+from app.tokens.pictures.colours import WHITE, colours_of_groups, contrast
 from app.tokens.pictures.layout import board_layout
 from app.tokens.pictures.legend import board_legend, deal_legend
 from app.tokens.pictures.painter import BoardPainter
@@ -58,7 +59,7 @@ def test_terrain_fills_its_plot_and_a_disc_lies_on_it(side):
     first, second = (region.code for region in dealt.settings.game.regions[:2])
     dealt = replace(dealt, tokens=({first: 1}, {second: 1}, {second: 1}))
     (colour_at, _), places = painted(dealt), board_layout(dealt.settings.game).places
-    edge, disc = QPointF(0.34 * PLOT, 0), QPointF(0.12 * PLOT, -0.04 * PLOT)
+    edge, disc = QPointF(0.34 * PLOT, 0), QPointF(0.12 * PLOT, -0.07 * PLOT)
     assert [colour_at(places[code].anchor + edge) for code in (first, second)] == [SAND.colour, WOOD.colour]
     assert [colour_at(places[code].anchor + disc) == DISC.colour for code in (first, second)] == [False, True]
 
@@ -122,3 +123,13 @@ def test_a_type_whose_name_starts_with_a_number_shows_it(name, text):
 def test_a_title_names_the_first_layer_and_counts_the_second():
     title = describe_request(dealt_on(game(), {}, {}).settings)
     assert title == "1 sand and 1 wood, with 1 token on top, board Isles"
+
+
+def test_white_parts_two_groups_and_a_dark_line_parts_each_band_from_the_terrain():
+    board = game_of_plots(drawn_map("12", "12"))
+    colour_at, _ = painted(dealt_on(board, {"A1": 1, "B1": 1}, {}))
+    border = board_layout(board).places["A1"].anchor + QPointF(PLOT / 2, 0)
+    inwards = [colour_at(border - QPointF(step, 0)) for step in range(14)]
+    assert (inwards[0], inwards[-1]) == (WHITE, SAND.colour)
+    band = inwards.index(colours_of_groups(board)[board.by_code["A1"].groups[0]])
+    assert max(contrast(colour, SAND.colour) for colour in inwards[band:]) > 4

@@ -31,8 +31,8 @@ def test_a_square_is_printed_at_the_size_that_was_asked():
     board = game_of_plots(drawn_map("111", "111", "111"))
     pages = deal_pages(DealExport(scattered(replace(board, types=(clay,))), "A4", space_mm=40))
     _, columns = np.nonzero(pixels_of(page_image(pages, 0, 4 * 297)) == rgb(clay.colour))
-    # Less the group's band, of 4 mm on each side.
-    assert np.ptp(columns) / 4 == pytest.approx(3 * 40 - 8, abs=1)
+    # Less the group's band, of 5 mm on each side.
+    assert np.ptp(columns) / 4 == pytest.approx(3 * 40 - 10, abs=1)
 
 
 def test_each_plot_is_on_one_page_and_no_page_is_blank():
