@@ -9,6 +9,7 @@ from app.painting.legend import LegendEntry, swatch
 from app.services.jobs import Jobs
 from app.tokens.board.view import BoardView
 from app.tokens.document.deal_document import DealDocument
+from app.tokens.odds.chart import PROFILE_COLOURS
 from app.tokens.pictures.colours import shade
 from app.tokens.pictures.marks import range_marks
 from app.tokens.pictures.painter import short_figure
@@ -17,9 +18,6 @@ from app.widgets.controls import STRETCH, column, combo_box, label, row, show_ch
 from app.widgets.fields import Banner
 from app.widgets.legend import Legend
 from engine.tokens.formats.comparison import OddsComparison, difference_of
-
-# Told apart with any colour blindness.
-_MORE, _FEWER = "#1769e0", "#c25a00"
 
 
 def signed(change: float, places: int = 3) -> str:
@@ -106,7 +104,9 @@ class ComparisonMaps(QFrame):
 
 
 def _shade_of_change(share: float) -> str:
-    return shade(_MORE if share >= 0 else _FEWER, abs(share))
+    """In the colour that the chart gives the profile that has more."""
+    first, second = PROFILE_COLOURS
+    return shade(second if share > 0 else first, abs(share))
 
 
 def _short_change(change: float) -> str:
