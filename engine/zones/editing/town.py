@@ -139,9 +139,9 @@ def _moved_street_names(zone_map: ZoneMap, old: Town, town: Town) -> tuple[dict[
     if old.river and old.river.id in typed:
         if town.river:
             moved[town.river.id] = typed[old.river.id]
-        elif name := typed[old.river.id]:
+        elif typed[old.river.id]:
             x, y = np.median(points_of(old.river.course), axis=0) * old.scale
-            lost.append(Marker(name, spot_on(zone_map.shape, (float(x), float(y)))))
+            lost.append(Marker(typed[old.river.id], spot_on(zone_map.shape, (float(x), float(y)))))
     for street, line in zip(old.streets, TownShapes(old).street_lines, strict=True):
         if not (name := typed.get(street.id)):
             continue
