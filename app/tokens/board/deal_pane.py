@@ -47,12 +47,12 @@ _SIDE_MARGIN = 10
 # What the button says, and what it explains.
 _METHODS = {
     COUNT: (
-        "Dealt by counting",
+        "Dealt by counting: exact odds",
         "Groundplan counted every deal that keeps the rules, and drew one of them. "
         "Each had exactly the chance that the profile gives it.",
     ),
     SHUFFLE: (
-        "Dealt by shuffling",
+        "Dealt by shuffling: estimated odds",
         "Groundplan laid the tokens at random, swapped them many times, and stopped at a deal that keeps every rule. "
         "It does this when the deals cannot be counted quickly. The odds of such a deal are estimated, with a margin.",
     ),
@@ -187,7 +187,7 @@ class DealPane(QObject):
         self.spread.setVisible(bool(dealt.spread))
         self.caption.setText(describe_settings(dealt.settings))
         seed, code = brief_seed(dealt.seed), shown.summary.code
-        shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Copy code gives its long set-up code"
+        shown_code = f"Set-up code {code}" if len(code) <= _LONGEST_CODE else "Edit ▸ Copy code gives its set-up code"
         self.origin.setText(f"Seed {seed}  ·  {shown_code}")
         self.legend.show_entries(deal_legend(dealt.settings))
         self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))

@@ -59,7 +59,10 @@ def test_a_spreadsheet_is_dealt_to_players_of_whom_none_holds_a_whole_group(play
     player.press("Add")
     player.generate()
     assert sorted(sum(each.values()) for each in player.dealt.tokens) == [4, 4, 4, 4, 5, 5]
-    assert (player.dealt.settings.rules, pane.method.text()) == ((NoWholeGroup(),), "Dealt by shuffling")
+    assert (player.dealt.settings.rules, pane.method.text()) == (
+        (NoWholeGroup(),),
+        "Dealt by shuffling: estimated odds",
+    )
     player.click(pane.method)
     assert "swapped them many times" in player.dialog_text()
     player.press("OK")
