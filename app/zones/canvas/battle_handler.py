@@ -4,7 +4,6 @@ from math import dist
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractButton
 
 from app.widgets.controls import has_ctrl_or_shift
 from app.zones.canvas.highlights import SAVED_FRAME, frame_highlight, line_highlight, ring_highlight
@@ -33,12 +32,10 @@ class BattleHandler(QObject):
 
     selected = Signal()
 
-    def __init__(
-        self, view: MapView, document: MapDocument, tools: HandTools, town: TownHandler, marker_button: QAbstractButton
-    ) -> None:
+    def __init__(self, view: MapView, document: MapDocument, tools: HandTools, town: TownHandler) -> None:
         super().__init__(view)
         self._view, self._document, self._tools, self._town = view, document, tools, town
-        self._commands, self._marker_button = BattleCommands(document), marker_button
+        self._commands = BattleCommands(document)
         self._frames: list[BattleFrame] = []
         # Of a drag: the frame's index, the corner that stays if another is held, where it began, and the result so far.
         self._held: int | None = None
@@ -58,7 +55,7 @@ class BattleHandler(QObject):
         kind = event.type()
         if isinstance(event, QKeyEvent):
             return watched is self._view and kind == QEvent.Type.KeyPress and self._press_key(event)
-        if watched is self._view or self._marker_button.isChecked():
+        if watched is self._view:
             return False
         is_left = event.button() == Qt.MouseButton.LeftButton
         if kind == QEvent.Type.MouseButtonPress and is_left:

@@ -1,16 +1,16 @@
 """Mouse handling for the labels of a drawn map: selecting, dragging and renaming them, and placing markers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QApplication
 
 from app.widgets.controls import described, has_ctrl_or_shift
 from app.zones.canvas.map_view import FloatingNote, MapView
 from app.zones.canvas.text_edits import MapTextEdit, ends_typing
+from app.zones.canvas.tools import ADD_MARKER, SELECT, HandTools
 from app.zones.document.items import PUBLIC_WORDS, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import TextField, item_name_field, marker_field, name_field, title_field
@@ -80,12 +80,9 @@ class LabelHandler(QObject):
 
     selected = Signal()  # a zone or an item, by its label
 
-    def __init__(
-        self, view: MapView, document: MapDocument, marker_button: QAbstractButton, can_drag: Callable[[], bool]
-    ) -> None:
+    def __init__(self, view: MapView, document: MapDocument, tools: HandTools) -> None:
         super().__init__(view)
-        self._view, self._document = view, document
-        self._marker_button, self._can_drag = marker_button, can_drag
+        self._view, self._document, self._tools = view, document, tools
         self.editor = NameEditor(view, document)
         self.editor.finished.connect(self._select_new_marker)
         self._new_marker: int | None = None
@@ -104,7 +101,8 @@ class LabelHandler(QObject):
         return next((text for text in texts if text.covers(spot)), None)
 
     def add_marker(self, pixel: QPointF) -> None:
-        self._marker_button.setChecked(False)
+        if self._tools.tool == ADD_MARKER:
+            self._tools.take(SELECT)
         if shown := self._document.result:
             index, spot = len(shown.zone_map.writing.markers), self._map_point(pixel)
             self.editor.open_at(spot, marker_field(index, spot), "The marker’s label", is_secret=True)
@@ -145,7 +143,7 @@ class LabelHandler(QObject):
         if not isinstance(event, QMouseEvent) or not self._view.picture.scene:
             return False
         kind, pixel, is_left = event.type(), event.position(), event.button() == Qt.MouseButton.LeftButton
-        if is_left and self._marker_button.isChecked():
+        if is_left and self._tools.tool == ADD_MARKER:
             if kind == QEvent.Type.MouseButtonRelease:
                 self.add_marker(pixel)
             return True
@@ -156,7 +154,7 @@ class LabelHandler(QObject):
             self._pressed_label = None
             self._drop(pressed, event)
             return True
-        if is_left and self._can_drag() and (text := self.text_at(pixel)) and text.subject:
+        if is_left and self._tools.tool == SELECT and (text := self.text_at(pixel)) and text.subject:
             if kind == QEvent.Type.MouseButtonDblClick:
                 self.rename(text.subject, QPointF(self._view.mapFromScene(*text.middle)))
                 return True

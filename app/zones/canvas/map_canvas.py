@@ -33,7 +33,7 @@ from app.zones.canvas.map_menu import MapMenu
 from app.zones.canvas.map_view import MapView
 from app.zones.canvas.replay import ReplayBar
 from app.zones.canvas.style_bar import StyleBar
-from app.zones.canvas.tools import FILL, PIN, SELECT, HandTools
+from app.zones.canvas.tools import ADD_MARKER, FILL, PIN, SELECT, HandTools
 from app.zones.canvas.town_handler import TownHandler
 from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.map_document import MapDocument
@@ -98,11 +98,12 @@ class MapCanvas(QFrame):
         self.details_button = set_role(described(QToolButton(), "Details", "Why the zones stopped growing"), "quiet")
         self.details_button.clicked.connect(self._explain)
         self._summary_row = panel(row(self.summary, self.details_button, STRETCH))
-        self.warning, self.cancelled_banner, self.styles = Banner("warning"), Banner("info"), StyleBar()
+        self.warning, self.cancelled_banner = Banner("warning"), Banner("info")
+        self.styles = StyleBar(self.tools.buttons[ADD_MARKER])
         # The filter that is installed last is asked first, so a label wins over a gate under it.
         self.town = TownHandler(self.view, document, self.tools)
-        self.labels = LabelHandler(self.view, document, self.styles.marker_button, lambda: self.tools.tool == SELECT)
-        self.battle_maps = BattleHandler(self.view, document, self.tools, self.town, self.styles.marker_button)
+        self.labels = LabelHandler(self.view, document, self.tools)
+        self.battle_maps = BattleHandler(self.view, document, self.tools, self.town)
 
         self._actions = actions = context.actions
         buttons = {name: action_button(actions[name], with_text=name == "export_map") for name in _BUTTONS}
@@ -154,7 +155,6 @@ class MapCanvas(QFrame):
         self.styles.names.chosen_again.connect(document.suggest_names_afresh)
         # A choice may have been cancelled, or be waiting for an answer.
         document.edits.emptied.connect(lambda: self.styles.show_drawing(document.drawing))
-        self.styles.marker_button.toggled.connect(self._apply_tool)
         self.replay.frame.connect(self.view.show_replay_frame)
         self.replay.close_asked.connect(self.toggle_replay)
         document.edits.emptied.connect(self.view.clear_stroke)
@@ -252,7 +252,7 @@ class MapCanvas(QFrame):
             self.labels.editor.finish()
         self.view.show_replay_frame(None)
         self.styles.show_drawing(drawing)
-        self.tools.show_town_tools(drawing.style == TOWN, drawing.era)
+        self.tools.show_tools_for(drawing)
         self._fit_summary()
         self.legend.setVisible(drawing.style == PLOTS)
         self.view.show_art(shown.art, shown.frame, refit=is_reframed or not is_edit)
@@ -302,7 +302,7 @@ class MapCanvas(QFrame):
         return int(self.art.grid[row, column]) if self.art and self.art.shape.contains(plot) else 0
 
     def _click(self, plot: Plot, pixel: QPointF, adds: bool) -> None:
-        if self.styles.marker_button.isChecked():  # Only Space gets here: LabelHandler takes the mouse's click.
+        if self.tools.tool == ADD_MARKER:  # Only Space gets here: LabelHandler takes the mouse's click.
             self.labels.add_marker(pixel)
         elif self.tools.tool == FILL:
             self._zone_commands.fill(plot, self.tools.target())
@@ -366,7 +366,7 @@ class MapCanvas(QFrame):
 
     def _apply_tool(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())
-        is_pointer = self.tools.tool == SELECT and not self.styles.marker_button.isChecked()
+        is_pointer = self.tools.tool == SELECT
         # On the view, so that it comes back when the viewport's own cursor for a gate is unset.
         self.view.setCursor(Qt.CursorShape.ArrowCursor if is_pointer else Qt.CursorShape.CrossCursor)
 

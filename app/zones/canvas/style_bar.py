@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QAbstractButton, QLayout, QMenu, QToolButton, QToolTip, QWidget
+from PySide6.QtWidgets import QLayout, QMenu, QToolButton, QToolTip, QWidget
 
 from app.widgets.controls import (
     STRETCH,
@@ -54,17 +54,22 @@ def _surround_text(surround: str) -> str:
 
 
 class _OptionsRow(ToolRow):
-    """Short of room, it drops its caption, then a word of the marker's button, and only then that button."""
+    """Short of room, it drops its caption, and then the words of the marker's button, whose icon always stays."""
 
-    def __init__(self, layout: QLayout, caption: QWidget, marker_button: QAbstractButton) -> None:
-        super().__init__(layout, (caption, marker_button))
+    def __init__(self, layout: QLayout, caption: QWidget, marker_button: QToolButton) -> None:
+        super().__init__(layout, (caption,))
         self._marker_button = marker_button
+        self._icon_width = marker_button.sizeHint().width()
+
+    def minimumSizeHint(self) -> QSize:
+        words_width = self._marker_button.sizeHint().width() - self._icon_width
+        return super().minimumSizeHint() - QSize(words_width, 0)
 
     def fit(self) -> None:
-        for text in ("Add marker", "Marker"):
-            self._marker_button.setText(text)
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            self._marker_button.setToolButtonStyle(style)
             super().fit()
-            if not self._marker_button.isHidden():
+            if self.sizeHint().width() <= self.width():
                 break
 
 
@@ -73,7 +78,7 @@ class StyleBar(QWidget):
 
     chosen = Signal(object)  # a Drawing
 
-    def __init__(self) -> None:
+    def __init__(self, marker_button: QToolButton) -> None:
         super().__init__()
         self._drawing = Drawing()
         self._is_mainland = False
@@ -114,8 +119,7 @@ class StyleBar(QWidget):
         menu.addSeparator()
         units = QActionGroup(menu)
         self.metres, self.feet = (units.addAction(menu.addAction(f"Scale in {unit}")) for unit in ("metres", "feet"))
-        self.marker_button = button("Add marker", "Then click the map where a labelled marker should go", lambda: None)
-        self.marker_button.setCheckable(True)
+        self.marker_button = marker_button
         caption = label("Theme", buddy=self.theme)
         controls = (caption, self.theme, self.place_options, STRETCH, self.extras_button, self.marker_button)
         self.options = _OptionsRow(row(*controls, margin=2, spacing=4), caption, self.marker_button)
@@ -161,8 +165,6 @@ class StyleBar(QWidget):
             action.setChecked(key in drawing.extras)
         self.options.setHidden(drawing.style == PLOTS)
         self.options.fit()
-        if drawing.style == PLOTS:
-            self.marker_button.setChecked(False)
 
     def show_mainland(self, is_mainland: bool) -> None:
         """A Town that is not an island has countryside around it, whatever was chosen."""

@@ -14,13 +14,13 @@ from app.widgets.legend import colour_icon
 from app.widgets.theme import theme_colour
 from app.zones.document.zone_commands import Target
 from app.zones.pictures.art import MapArt
-from engine.zones.appearance import TOWN, Drawing
+from engine.zones.appearance import PLOTS, TOWN, Drawing
 from engine.zones.settings import ZoneType
 from engine.zones.town_model import MEDIEVAL, MODERN
 
 SELECT, PAINT, ERASE, FILL, PIN = "pointer", "brush", "eraser", "bucket", "target"
 LANDMARK, DRAW_STREET, DRAW_RIVER, MOVE_GATE, REMOVE = "landmark", "street", "river", "wall", "delete"
-FRAME = "battle"
+FRAME, ADD_MARKER = "battle", "marker"
 
 _TOOLS = {
     SELECT: ("Select", "Click a zone to select it, and double-click to lock it", "Alt+S"),
@@ -59,7 +59,10 @@ class _ShrinkingRow(QWidget):
 
 
 class HandTools(QWidget):
-    """The tool buttons. The owner places the rows `options` and `town_row`. One tool of them all is chosen."""
+    """The tool buttons. One tool of them all is chosen.
+
+    The owner places the rows `options` and `town_row`, and the button that adds a marker.
+    """
 
     changed = Signal()
     clear_pins_asked = Signal()
@@ -82,6 +85,10 @@ class HandTools(QWidget):
         # It steers the next map and marks nothing on this one, so its button shows only while it is in use.
         tip = "Click the map where a zone should start growing at each Generate. Click here to stop."
         made = self.buttons[PIN] = icon_button(PIN, "Start pin", tip, partial(self.toggle, PIN), with_text=True)
+        made.setCheckable(True)
+        group.addButton(made)
+        tip = "Add a marker: click here, and then on the map"
+        made = self.buttons[ADD_MARKER] = icon_button(ADD_MARKER, "Add marker", tip, partial(self.toggle, ADD_MARKER))
         made.setCheckable(True)
         group.addButton(made)
         self.landmark_use, self._era = "", MEDIEVAL
@@ -140,10 +147,14 @@ class HandTools(QWidget):
         self.pin_type.setCurrentIndex(type_index)
         self.take(PIN)
 
-    def show_town_tools(self, is_shown: bool, era: str) -> None:
-        self.town_row.setVisible(is_shown)
+    def show_tools_for(self, drawing: Drawing) -> None:
+        """A tool that this style or era lacks is put down."""
+        is_town, era = drawing.style == TOWN, drawing.era
+        self.town_row.setVisible(is_town)
         self.buttons[MOVE_GATE].setVisible(era != MODERN)
-        if (not is_shown and self.tool in _TOWN_TOOLS) or (era != self._era and self.tool in (LANDMARK, MOVE_GATE)):
+        if (not is_town and self.tool in _TOWN_TOOLS) or (era != self._era and self.tool in (LANDMARK, MOVE_GATE)):
+            self.take(SELECT)
+        if drawing.style == PLOTS and self.tool == ADD_MARKER:
             self.take(SELECT)
         self._era = era
 

@@ -21,7 +21,18 @@ from app.zones.canvas.highlights import (
     spots_of,
 )
 from app.zones.canvas.map_view import FloatingNote, MapView
-from app.zones.canvas.tools import DRAW_RIVER, DRAW_STREET, FRAME, LANDMARK, MOVE_GATE, PIN, REMOVE, SELECT, HandTools
+from app.zones.canvas.tools import (
+    ADD_MARKER,
+    DRAW_RIVER,
+    DRAW_STREET,
+    FRAME,
+    LANDMARK,
+    MOVE_GATE,
+    PIN,
+    REMOVE,
+    SELECT,
+    HandTools,
+)
 from app.zones.document.battle_commands import BattleCommands
 from app.zones.document.item_commands import ItemCommands
 from app.zones.document.items import kind_in_words, written_on
@@ -49,6 +60,8 @@ _HINTS = {
     MOVE_GATE: "Drag a ringed gate along its wall.",
     REMOVE: "Click a building, or a stretch of street, to remove it.",
 }
+_MARKER_HINT = "Click where the marker should go."
+_STOPPED_BY_ESC = (*_HINTS, PIN, ADD_MARKER)
 _NO_GATES_HINT = "This town has no gates. Tick Wall to give it some."
 _LINE_KEYS_HINT = "Move with the arrows. Space adds a bend, and Enter ends the line. Esc drops it."
 _FRAME_KEYS_HINT = "The arrows move the other corner, and Space ends the frame. Esc drops it."
@@ -151,7 +164,7 @@ class TownHandler(QObject):
     def _press_key(self, event: QKeyEvent) -> bool:
         """Space starts a drag, and Enter ends it. Esc drops what is being dragged, or else puts the tool down."""
         key, is_dragging = event.key(), bool(self._line or self._gate)
-        if key == Qt.Key.Key_Escape and not is_dragging and self._tool in (*_HINTS, PIN):
+        if key == Qt.Key.Key_Escape and not is_dragging and self._tool in _STOPPED_BY_ESC:
             self._put_tool_down()
             return True
         if not (is_dragging or self._tool in _HINTS) or not self._view.picture.scene:
@@ -319,7 +332,7 @@ class TownHandler(QObject):
             self._tool, self._landmark_use = chosen
             self._drop()
             self._show_handles()
-            if self._tool in (*_HINTS, PIN):
+            if self._tool in _STOPPED_BY_ESC:
                 self._view.setFocus()  # so that the keys reach it
 
     def _show_hint(self) -> None:
@@ -327,6 +340,8 @@ class TownHandler(QObject):
         hint = _HINTS.get(self._tool, "").format(use=self._tools.use_in_words(self._landmark_use))
         if self._tool == MOVE_GATE and not self._gate_spots():
             hint = _NO_GATES_HINT
+        elif self._tool == ADD_MARKER:
+            hint = _MARKER_HINT
         self.note.say(hint and f"{hint} Esc stops.", "info")
 
     def _show_refusal(self, error: GroundplanError) -> None:

@@ -81,7 +81,12 @@ def test_the_row_fits_without_widening_the_window(launch, size):
     controls = (styles.theme, styles.era, styles.names, styles.wall, styles.river, styles.extras_button)
     assert user.window.size().toTuple() == size
     assert [each.accessibleName() for each in controls if each.width() < each.sizeHint().width()] == []
-    assert styles.marker_button.isVisible() or size[0] < 1280
+    for style in ("town", "realm"):
+        user.click(styles.buttons[style])
+        marker = styles.marker_button
+        assert marker.isVisible() and marker.width() >= marker.sizeHint().width()
+        assert styles.options.rect().contains(marker.geometry())
+        assert user.window.size().toTuple() == size
 
 
 def test_the_maps_fonts_have_every_letter_of_our_sets(qapp):

@@ -509,3 +509,22 @@ def test_grid_lines_come_and_go_with_their_tick(town):
         town.settle()
         sharp(town)
         assert ("grid" in [layer.name for layer in town.zones.canvas.view.picture.scene.layers]) == is_ruled
+
+
+@pytest.mark.slow
+def test_the_marker_is_one_tool_among_the_others(town):
+    canvas = town.zones.canvas
+    buttons = canvas.tools.buttons
+    for put_down, tool in (
+        (lambda: QTest.keyClick(town.window.focusWidget(), Qt.Key.Key_Escape), "pointer"),
+        (lambda: town.click(buttons["brush"]), "brush"),
+        (lambda: town.click(buttons["marker"]), "pointer"),
+        (lambda: town.click(buttons["pointer"]), "pointer"),
+        (lambda: town.click(canvas.styles.buttons["plots"]), "pointer"),
+    ):
+        town.click(buttons["marker"])
+        assert [name for name, each in buttons.items() if each.isChecked()] == ["marker"]
+        assert canvas.town.note.text.text() == "Click where the marker should go. Esc stops."
+        put_down()
+        assert [name for name, each in buttons.items() if each.isChecked()] == [tool]
+        assert not canvas.town.note.frame.isVisible()
