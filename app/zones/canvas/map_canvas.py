@@ -51,9 +51,9 @@ from engine.zones.growth.generate import growth_order
 from engine.zones.summary import STOP_LABELS, describe_briefly, explain_map
 from engine.zones.zone_map import ZoneMap
 
-_BUTTONS = ("back", "forward", "fit", "patterns", "print", "export_map")
-_HIDEABLE_BUTTONS = ("patterns", "forward", "print", "fit")
-_FURTHER_TOOLS = ("as_board", "start_pin", "pinholes", "tidy", "blank", "replay", "copy_code", "enter_code")
+_BUTTONS = ("back", "forward", "fit", "print", "export_map")
+_HIDEABLE_BUTTONS = ("forward", "print", "fit")
+_FURTHER_TOOLS = ("as_board", "start_pin", "pinholes", "tidy", "blank", "patterns", "replay", "copy_code", "enter_code")
 _LOWEST_WITH_SUMMARY = 460
 _REPLAY = "replay"
 # For so long, pointing at the map leaves a remark in the status bar.
@@ -117,7 +117,7 @@ class MapCanvas(QFrame):
             self.tools,
             menu_button(
                 "More tools",
-                "A board of this map, where zones start, tidying, a blank map, the replay and codes",
+                "A board of this map, where zones start, tidying, a blank map, patterns, the replay and codes",
                 further,
             ),
             spacing=0,
@@ -125,7 +125,7 @@ class MapCanvas(QFrame):
         groups = (
             group("back", "forward"),
             tools,
-            group("fit", "patterns"),
+            group("fit"),
             STRETCH,
             self.styles,
             group("print", "export_map"),
