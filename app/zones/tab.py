@@ -178,9 +178,9 @@ class ZoneMapTab(DocumentTab[MapDocument]):
         if self.document.selected_item:  # Its editor is there, so a folded panel opens.
             self.panes.show_side()
 
-    def _show_battle_map(self, is_print: bool) -> None:
+    def _show_battle_map(self, index: int, is_print: bool) -> None:
         self._show_selection()
-        self._exports.open_dialog(is_print=is_print)
+        self._exports.open_dialog(is_print=is_print, battle_map=index)
 
     def _show_gallery(self) -> None:
         from app.zones.form.gallery_dialog import GalleryDialog

@@ -45,7 +45,7 @@ class BattleCommands:
 
     def preview(self, index: int, *, is_print: bool = False) -> None:
         self._document.select_item((BATTLE_MAP, index))
-        self._document.battle_map_asked.emit(is_print)
+        self._document.battle_map_asked.emit(index, is_print)
 
     def _add(self, find_frame: Callable[[Town], BattleFrame], *, reuses: bool = True) -> None:
         index = 0

@@ -57,7 +57,7 @@ _QUICK_PLOTS = 150_000
 class MapDocument(Document[MapSettings, Snapshot]):
     saved = Signal()
     gallery_ready = Signal()
-    battle_map_asked = Signal(bool)  # to show the selected one, and whether for printing
+    battle_map_asked = Signal(int, bool)  # the index of one to show, and whether for printing
     blocked_by_locks = Signal()  # Generate was asked for, but the locked zones do not fit the form
     # An edit would remove zones with names or notes. Carries their IDs, and a function that makes the edit anyway.
     writing_would_be_lost = Signal(object, object)

@@ -20,23 +20,23 @@ class MapExports:
     def __init__(self, tab: DocumentTab[MapDocument]) -> None:
         self._tab, self._battle_commands = tab, BattleCommands(tab.document)
 
-    def open_dialog(self, *, is_print: bool = False) -> None:
-        """For the battle map that is selected, or else for the whole map."""
+    def open_dialog(self, *, is_print: bool = False, battle_map: int | None = None) -> None:
+        """For the battle map with this index, or else for the whole map."""
         tab, document = self._tab, self._tab.document
 
         def show(export: MapExport) -> None:
-            item = document.selected_item
-            battle_map = item[1] if item and item[0] == BATTLE_MAP else None
+            if battle_map is not None and battle_map >= len(export.full_map.writing.battle_maps):
+                return  # An edit that was still running has removed it.
             dialog = ExportDialog(tab, tab.context, export, self._write, is_print=is_print, battle_map=battle_map)
             dialog.frame_changed.connect(self._battle_commands.place)
             dialog.other_map_chosen.connect(show_other)
 
-        def show_other(battle_map: int | None) -> None:
-            if battle_map is None:
+        def show_other(chosen: int | None) -> None:
+            if chosen is None:
                 document.select([])
             else:
-                document.select_item((BATTLE_MAP, battle_map))
-            self._with_map(show)
+                document.select_item((BATTLE_MAP, chosen))
+            self.open_dialog(is_print=is_print, battle_map=chosen)
 
         self._with_map(show)
 

@@ -162,3 +162,13 @@ def test_the_list_and_the_dialog_follow_a_renamed_inn(town):
     assert town.zones.zones_page.findChild(SortableTable).rows.rows[0][:3] == ((BATTLE_MAP, 0), 0, "The Rat")
     battle_map_of_the_inn(town)
     assert town.control("Map").currentText() == "The Rat"
+
+
+def test_the_toolbar_opens_on_the_whole_town_though_a_battle_map_is_selected(town):
+    battle_map_of_the_inn(town)
+    town.press("Close")
+    for action, title in (("print", "Print the map"), ("export_map", "Export the map")):
+        assert town.zones.document.selected_item == (BATTLE_MAP, 0)
+        town.act(action)
+        assert (town.dialog.windowTitle(), town.control("Map").currentText()) == (title, "The whole town")
+        town.press("Cancel")
