@@ -42,7 +42,9 @@ def explain_map(zone_map: ZoneMap) -> list[str]:
     if types := _types_stopped_by(zone_map, TYPE_TOTAL):
         said.append(f"{types} can have no more plots. For more, raise {STOP_LABELS[TYPE_TOTAL]} in the form.")
     if types := _types_stopped_by(zone_map, ZONE_SIZE):
-        said.append(f"Zones of {types} are as large as they may be. For larger ones, raise {STOP_LABELS[ZONE_SIZE]}.")
+        are_full = "is as large as it may be" if zones[ZONE_SIZE] == 1 else "are as large as they may be"
+        mend = f"For larger ones, raise {STOP_LABELS[ZONE_SIZE]}."
+        said.append(f"{counted(zones[ZONE_SIZE], 'zone')} of {types} {are_full}. {mend}")
     if zones[MAP_AREA] and (most := zone_map.settings.max_occupied) < 100:
         said.append(f"Zones may cover only {plain_number(most)}% of the map. For more, raise {STOP_LABELS[MAP_AREA]}.")
     others = {BOXED_IN: "ran out of room", EVENED: "stopped to keep the shares even", LOCKED: "stayed as locked"}
