@@ -15,6 +15,7 @@ from app.widgets.controls import (
     panel,
     row,
     set_role,
+    show_choices,
 )
 from app.zones.canvas.text_edits import NoteEdit, StandingTextEdit
 from app.zones.document.battle_commands import BattleCommands
@@ -22,11 +23,18 @@ from app.zones.document.item_commands import ItemCommands
 from app.zones.document.items import PUBLIC_WORDS, SECRET_WORDS, kind_in_words, written_on
 from app.zones.document.map_document import MapDocument
 from app.zones.document.text_fields import item_name_field, item_note_field
+from engine.zones.appearance import Drawing
 from engine.zones.battle.saved import BATTLE_MAP, in_squares, names_of
 from engine.zones.drawing.text import MARKER, PLACE, STREET, Subject
-from engine.zones.town_model import USES
+from engine.zones.town_model import INN, MILL, MODERN_USES, TOWER, USES
 
-_PLAIN_MARKER = "Marker"
+
+def _use_choices(drawing: Drawing, kind: str, present_use: str) -> dict[str, str]:
+    """The era's own uses, and the one that the item has. A marker may also have none."""
+    of_other_era = (MILL, TOWER) if drawing.is_modern else MODERN_USES
+    uses = [use for use in USES if use not in of_other_era or use == present_use]
+    choices = {use: drawing.use_in_words(use).capitalize() for use in (["", *uses] if kind == MARKER else uses)}
+    return choices if drawing.is_modern_town else choices | {INN: "Inn or tavern"}
 
 
 class ItemEditor(QWidget):
@@ -38,8 +46,7 @@ class ItemEditor(QWidget):
         self.reroll_button = icon_button(
             "dice", "Suggest a name", "Suggest a name that suits it", lambda: commands.reroll_name(self._item)
         )
-        uses = ((use.capitalize(), use) for use in USES)
-        self.use = combo_box("Use", "What it is. That gives its icon.", uses)
+        self.use = combo_box("Use", "What it is. That gives its icon.")
         self.remove_button = icon_button(
             "delete", "Remove", "Take it off the map (Delete)", lambda: commands.remove(self._item), with_text=True
         )
@@ -94,9 +101,7 @@ class ItemEditor(QWidget):
             self.shows_name.setChecked(item[1] in shown.zone_map.street_names)
         else:
             written = written_on(shown.zone_map, item)
-            for use in USES:
-                self.use.setItemText(self.use.findData(use), shown.zone_map.drawing.use_in_words(use).capitalize())
-            self.use.setCurrentIndex(self.use.findData(written.use))
+            show_choices(self.use, _use_choices(shown.zone_map.drawing, item[0], written.use), written.use)
             (self.secret if written.is_secret else self.public).setChecked(True)
             # It lights up at the first letter of a name, where the user is looking.
             is_held_back = written.is_secret and bool(item_name_field(item).read(shown.zone_map))
@@ -114,7 +119,3 @@ class ItemEditor(QWidget):
         self._battle_details.setVisible(kind == BATTLE_MAP)
         self.reroll_button.setVisible(kind != BATTLE_MAP)
         self.shows_name.setVisible(kind == STREET)
-        if self.use.itemText(0) == _PLAIN_MARKER:
-            self.use.removeItem(0)
-        if kind == MARKER:
-            self.use.insertItem(0, _PLAIN_MARKER, "")

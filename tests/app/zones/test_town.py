@@ -92,7 +92,7 @@ def test_a_house_is_pointed_at_clicked_and_made_a_place(town):
     assert (editor.isVisible(), editor.secret.isChecked()) == (True, True)
     town.type(editor.name, "The Rat")
     town.type(editor.note.text, "A cult")
-    town.choose(editor.use, "Inn")
+    town.choose(editor.use, "Inn or tavern")
     town.click(editor.public)
     assert town.map.places[house.id] == Place("The Rat", "inn", "A cult", is_secret=False)
     assert town.drafts() == [town.map]
@@ -528,3 +528,22 @@ def test_the_marker_is_one_tool_among_the_others(town):
         put_down()
         assert [name for name, each in buttons.items() if each.isChecked()] == [tool]
         assert not canvas.town.note.frame.isVisible()
+
+
+@pytest.mark.slow
+def test_the_uses_offered_are_the_eras_own_and_the_buildings(town):
+    def offered():
+        town.settle()
+        box = town.zones.zones_page.content.editor.use
+        watched = {"Inn or tavern", "Bar", "Mill", "Flats", "Office", "Café", "Station"}
+        return watched & {box.itemText(index) for index in range(box.count())}
+
+    house, pixel = free_house(town)
+    click(town, pixel)
+    assert offered() == {"Inn or tavern", "Mill"}
+    ItemCommands(town.zones.document).change(("place", house.id), use="cafe")
+    assert offered() == {"Inn or tavern", "Mill", "Café"}
+    town.act("back")
+    town.choose(town.zones.canvas.styles.era, "Modern")
+    town.zones.document.select_item(("place", town.map.town.buildings[0].id))
+    assert offered() == {"Bar", "Flats", "Office", "Café", "Station"}
