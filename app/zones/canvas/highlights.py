@@ -16,6 +16,8 @@ from engine.zones.town_model import Path, River
 from engine.zones.zone_map import ZoneMap
 
 SELECTED, TO_REMOVE, SAVED_FRAME = "#0b5cff", "#e02d1b", "#7a2bd1"
+# A blue line would pass for a stream.
+_SELECTED_STREET = "#e0189b"
 _FILL_OPACITY = 0.35
 
 
@@ -66,6 +68,7 @@ def item_highlight(zone_map: ZoneMap, item: Subject, colour: str = SELECTED, rin
     if kind != PLACE:
         street = street_of(zone_map, number)
         line = street and (street.course if isinstance(street, River) else street.line)
+        colour = _SELECTED_STREET if colour == SELECTED else colour
         return line_highlight(spots_of(line, scale), colour) if line else None
     if not (building := building_of(zone_map, number)):
         return None

@@ -139,6 +139,8 @@ class MapCanvas(QFrame):
         set_role(self, "card").setLayout(column(bar, strips, self.view, footer, spacing=3, grow=self.view))
         self.view.pointed.connect(self._describe_plot)
         self.tools.changed.connect(self._apply_tool)
+        self.tools.switched.connect(self.view.stop_holding_still)
+        self.tools.switched.connect(self._deselect_item_for_tool)
         self.view.picture.changed.connect(self._update_picture_notes)
         self.view.picture.changed.connect(self._highlight_item)
         self.view.clicked.connect(self._click)
@@ -363,6 +365,11 @@ class MapCanvas(QFrame):
 
     def _paint(self, plots: set[Plot]) -> None:
         self._zone_commands.paint(plots, self.tools.target())
+
+    def _deselect_item_for_tool(self) -> None:
+        """Selected zones stay, since the brush paints with them."""
+        if self.tools.tool != SELECT and self._document.selected_item:
+            self._document.select([])
 
     def _apply_tool(self) -> None:
         self.view.use_brush(self.tools.brush_size(), self.tools.colour())

@@ -48,6 +48,11 @@ class PlotView(ZoomView):
         """
         self._held_at_size = self._window_size()
 
+    def stop_holding_still(self) -> None:
+        if self._held_at_size is not None and self._fitted:
+            self._fit(self._fitted)
+        self._held_at_size = None
+
     def fit(self) -> None:
         """Fits the land, or the whole map if the land is fitted already."""
         self._fit(self.whole if self._fitted == self.land else self.land)

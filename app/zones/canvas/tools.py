@@ -65,6 +65,7 @@ class HandTools(QWidget):
     """
 
     changed = Signal()
+    switched = Signal()  # to another tool
     clear_pins_asked = Signal()
     rebuild_asked = Signal()
 
@@ -229,5 +230,7 @@ class HandTools(QWidget):
         for part, tools in self._parts.items():
             part.setHidden(self.tool not in tools)
         self.options.setHidden(self.tool not in (PAINT, ERASE, FILL, PIN))
-        self._last_tool = self.tool
+        if self.tool != self._last_tool:
+            self._last_tool = self.tool
+            self.switched.emit()
         self.changed.emit()

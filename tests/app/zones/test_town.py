@@ -547,3 +547,18 @@ def test_the_uses_offered_are_the_eras_own_and_the_buildings(town):
     town.choose(town.zones.canvas.styles.era, "Modern")
     town.zones.document.select_item(("place", town.map.town.buildings[0].id))
     assert offered() == {"Bar", "Flats", "Office", "Café", "Station"}
+
+
+@pytest.mark.slow
+def test_the_brush_lets_go_of_a_street_and_gives_the_map_its_room_back(town):
+    canvas, document = town.zones.canvas, town.zones.document
+    document.select_item(("street", town.map.town.streets[0].id))
+    town.settle()
+    cell, before = canvas.view.cell, town.map
+    assert "selected" in canvas.view.highlights
+    town.click(canvas.tools.buttons["brush"])
+    assert (document.selected_item, "selected" in canvas.view.highlights) == (None, False)
+    town.drag_on_map(town.point_of((8, 8)), town.point_of((12, 8)))
+    assert town.map != before and canvas.view.cell < cell
+    town.click(canvas.tools.buttons["pointer"])
+    assert canvas.view.cell == pytest.approx(cell)
