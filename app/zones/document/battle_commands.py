@@ -23,7 +23,7 @@ class BattleCommands:
         self._add(lambda _: frame, reuses=False)
 
     def add_at(self, spot: Point) -> None:
-        self._add(lambda _: saved.frame_around(spot))
+        self._add(lambda town: _frame_at(town, spot))
 
     def add_for(self, item: Subject) -> None:
         """Around a building or a marker. If it has a battle map already, that one is shown."""
@@ -69,3 +69,9 @@ def _frame_for(town: Town, building_id: int) -> BattleFrame:
     from engine.zones.battle.placing import frame_for
 
     return frame_for(town, building_id)
+
+
+def _frame_at(town: Town, spot: Point) -> BattleFrame:
+    from engine.zones.battle.placing import frame_at
+
+    return frame_at(town, spot)

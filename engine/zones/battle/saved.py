@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.errors import GroundplanError
 from engine.zones.appearance import BattleMap
-from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES, SQUARE, USUAL_SIZE, BattleFrame
+from engine.zones.battle.frame import FEWEST_SQUARES, MOST_SQUARES, SQUARE, BattleFrame
 from engine.zones.editing.annotate import rewritten
 from engine.zones.grid.shape import Point
 from engine.zones.writing_rules import clean_battle_map
@@ -27,10 +27,6 @@ def middle_of(frame: BattleFrame) -> Point:
 
 def in_squares(frame: BattleFrame | BattleMap) -> str:
     return f"{frame.columns} × {frame.rows} squares"
-
-
-def frame_around(spot: Point) -> BattleFrame:
-    return resized(BattleFrame(spot, 0, 0, 0), *USUAL_SIZE)
 
 
 def frame_between(start: Point, end: Point, angle: float = 0) -> BattleFrame:

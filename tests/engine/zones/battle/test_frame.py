@@ -6,10 +6,12 @@ import pytest
 from engine.errors import GroundplanError
 from engine.zones.battle.footprint import footprint_of
 from engine.zones.battle.frame import BattleFrame
-from engine.zones.battle.placing import frame_for
+from engine.zones.battle.placing import frame_at, frame_for
+from engine.zones.battle.saved import middle_of
 from engine.zones.battle.scene import battle_scene
 from engine.zones.editing.town import with_town
 from engine.zones.town.shapes import points_of
+from engine.zones.town_model import Building, Gate, Town
 from tests.engine.zones.town.towns import ODD_ONES, drawn
 
 
@@ -74,3 +76,12 @@ def test_the_margin_takes_no_sheet_that_the_building_does_not_need(village):
         points = np.array(list(map(frame.to_squares, points_of(sum(building.parts, ())))))
         covered = np.ceil(points.max(axis=0)) - np.floor(points.min(axis=0))
         assert sheets((frame.columns, frame.rows)) <= sheets(np.maximum(covered + 2, 10))
+
+
+@pytest.mark.parametrize(("spot", "angle"), [((5.3, 4.9), 36.87), ((7.2, 5.1), -22.62), ((12, 12), 0)])
+def test_a_frame_on_open_ground_lies_along_a_building_or_gate_that_is_near(spot, angle):
+    barn = Building("barn", ((5, 5, 5.4, 5.3, 5.1, 5.7, 4.7, 5.4),), (5.2, 5.15), "houses")
+    town = Town("1", 1, (0, 0, 20, 20), False, (), gates=(Gate((7, 5, 7.24, 4.9)),), buildings=(barn,))
+    frame = frame_at(town, spot)
+    assert (frame.angle, frame.columns, frame.rows) == (angle, 28, 20)
+    assert middle_of(frame) == pytest.approx(spot, abs=0.06)
