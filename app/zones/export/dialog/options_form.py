@@ -108,7 +108,13 @@ class OptionsForm(QWidget):
             **{name: panel(labelled(box.accessibleName(), box)) for name, box in self._numbers.items()},
             "advice": label("Print at 100% or “actual size”, then cut at the corner marks.", "soft", wrap=True),
         }
-        self._rows = {name: rows[name] for name in _ORDER} | self._check_boxes | {"tile_images": self._image_rows}
+        self._rows = {name: rows[name] for name in _ORDER}
+        for name, tick in self._check_boxes.items():
+            self._rows[name] = tick
+            if name == "secrets":
+                words = label("This copy is for the game master.", wrap=True)
+                self._rows["secrets_warning"] = panel(row(words, margin=(8, 4, 8, 4)), "warning")
+        self._rows["tile_images"] = self._image_rows
         self.setLayout(column(*self._rows.values(), STRETCH, spacing=7))
         for name, tick in self._check_boxes.items():
             tick.clicked.connect(partial(self._ticked, name))
@@ -186,6 +192,8 @@ class OptionsForm(QWidget):
         if self.purpose.format is VTT and not isinstance(self.export.play_shape, SquareShape):
             return set()  # The export is refused, whatever the options.
         shown = effective_options(self.purpose.format, self.export)
+        if "secrets" in shown and self.export.options.secrets:
+            shown.add("secrets_warning")
         if self.export.options.area:
             return (shown - {"plot_mm"}) | {"columns", "rows"} | ({"advice"} if "paper" in shown else set())
         if "plot_pixels" in shown:

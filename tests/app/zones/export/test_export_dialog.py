@@ -3,7 +3,7 @@ import threading
 import pytest
 from pypdf import PdfReader
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QWidget
 
 from app.widgets.fields import NumberBox
 from app.zones.export.dialog.purposes import PURPOSES
@@ -274,3 +274,13 @@ def test_the_handout_says_how_many_secrets_it_leaves_out(user, monkeypatch, tmp_
     assert "It leaves out 2 secret places." in user.dialog_text()
     user.click(user.control("Secrets"))
     assert "leaves out" not in user.dialog_text()
+
+
+@pytest.mark.slow
+def test_a_handout_with_secrets_is_said_to_be_for_the_game_master(user, monkeypatch, tmp_path):
+    show(user, written(sample("districts"), markers=(Marker("Lair", (15, 15)),)), monkeypatch, tmp_path)
+    user.export("Players’ handout")
+    [words] = [each for each in user.dialog.findChildren(QLabel) if each.text() == "This copy is for the game master."]
+    for is_ticked in (False, True, False):
+        assert (user.control("Secrets").isChecked(), words.isVisible()) == (is_ticked, is_ticked)
+        user.click(user.control("Secrets"))
