@@ -81,6 +81,15 @@ class LibraryPanel(SavedPanel[MapEntry]):
         self.list.open_asked.connect(document.open_saved)
         document.saved.connect(self.search.clear)
         document.changed.connect(self._mark_current)
+        # The menu's button stays in its corner while there is nothing to search.
+        policy = self.search.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.search.setSizePolicy(policy)
+        document.library.changed.connect(self._offer_search)
+        self._offer_search()
+
+    def _offer_search(self) -> None:
+        self.search.setVisible(bool(self._document.library.entries))
 
     def matches(self, entry: MapEntry, word: str) -> bool:
         return super().matches(entry, word) or word == search_key(entry.seed)

@@ -203,3 +203,9 @@ def test_a_tileset_under_another_name_is_told(user, tmp_path):
     user.press("Export")
     user.give_file(tmp_path / "m.tmx")
     assert "uses m-tiles-2.png" in user.dialog_text()
+
+
+def test_the_search_comes_with_the_first_saved_map(user):
+    assert not user.zones.library.search.isVisible()
+    save(user)
+    assert user.zones.library.search.isVisible()
