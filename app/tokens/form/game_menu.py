@@ -26,7 +26,7 @@ from engine.tokens.games.game_file import GAME_SUFFIX, is_game_file, read_game, 
 from engine.tokens.games.token_types import MAX_TYPES, MIN_PLAYERS
 from engine.tokens.games.us_states import is_usa
 
-_ARROW, _ARROW_ROOM = 10, 17
+_ARROW, _ARROW_ROOM = 10, 22
 _SPREADSHEETS, _MOST_SPREADSHEETS = "recent_boards", 8
 
 _BOARD_TEMPLATE = ExportFormat[None](".csv", "Board", lambda _, path, progress: write_text(path, usa_board_text()))
@@ -72,7 +72,7 @@ class GameButton(QPushButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         with QPainter(self) as painter:
-            icon("down").paint(painter, QRect(self.width() - _ARROW_ROOM, 0, _ARROW, self.height()))
+            icon("down").paint(painter, QRect(self.width() - _ARROW - 7, 0, _ARROW, self.height()))
 
 
 class GameMenu(QMenu):
