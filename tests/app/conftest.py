@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFont, QFontInfo
+from shiboken6 import ownedByPython
 
 from app.services.preferences import Preferences
 from tests.app.driver import Driver
@@ -32,7 +33,7 @@ def launch(qtbot, qapp, folders):
         driver.close()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     # The garbage collector would destroy a widget that has no parent at any moment, and on any thread.
-    assert [each for each in qapp.topLevelWidgets() if each not in earlier and not each.parent()] == []
+    assert [each for each in qapp.topLevelWidgets() if each not in earlier and ownedByPython(each)] == []
 
 
 @pytest.fixture
