@@ -24,7 +24,7 @@ def on_a_worker(export, path, progress=no_progress):
 
 def words_by_page(path):
     """The other process may have another font, with other spaces, or with no bold, so that numbers are drawn twice."""
-    return [" ".join(re.findall(r"[A-Za-z]\S*", page.extract_text())) for page in PdfReader(path).pages]
+    return [" ".join(re.findall(r"[A-Za-z][^\s\d]*", page.extract_text())) for page in PdfReader(path).pages]
 
 
 @pytest.mark.slow
