@@ -25,7 +25,7 @@ from tests.benchmarks.figure import Figure, Loops, memory_of, milliseconds, squa
 from tests.benchmarks.releases import checkout_of
 from tests.benchmarks.town_case import town_map
 
-SEEDS = 4
+SEEDS = 8
 # Run in version 2.0.0. For each line that it reads, it prints the milliseconds of one export.
 OLD_EXPORT = """
 import sys
@@ -61,11 +61,9 @@ def against_the_town(folder):
     ):
         for seed in range(SEEDS + 1):
             bare = town_map("River city", seed)
+            times = [milliseconds(with_town, bare)]  # A second build would find some of its shapes ready.
             export = around_an_inn(with_town(bare), 40)
-            times = [
-                milliseconds(with_town, bare),
-                milliseconds(build_preview, BATTLE_PURPOSES[0], export, no_progress),
-            ]
+            times.append(milliseconds(build_preview, BATTLE_PURPOSES[0], export, no_progress))
             times += [
                 milliseconds(each.write, export, folder / f"inn{each.suffix}", no_progress) for each in (VTT, PNG, PDF)
             ]
