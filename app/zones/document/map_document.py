@@ -20,7 +20,7 @@ from app.zones.document.snapshot import MapIdentity, Snapshot
 from engine.errors import GroundplanError, Problem, SettingsError
 from engine.progress import Progress, portion
 from engine.text.phrases import listed, quoted
-from engine.zones.appearance import PLOTS, TOWN, Drawing
+from engine.zones.appearance import PLOTS, REALM, TOWN, Drawing
 from engine.zones.drawing.text import Subject
 from engine.zones.editing.annotate import lost_writing, with_drawing
 from engine.zones.editing.lock_limits import lock_problems, settings_that_hold
@@ -235,10 +235,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
             elif locked.zones and settings.layout == SYMMETRIC:
                 self.services.say("On a Symmetric map, a locked zone gives all the others its shape.")
 
-        # The Town style would draw the players of a board as houses and woods, so the first one starts as Plots.
+        # A Town or a Realm would draw a board’s players as houses and woods, so the first board starts as Plots.
         was_board = self.result is not None and self.result.zone_map.settings.layout in BOARD_LAYOUTS
         is_first_board = settings.layout in BOARD_LAYOUTS and not was_board
-        as_plots = {"style": PLOTS} if is_first_board and self.drawing.style == TOWN else {}
+        as_plots = {"style": PLOTS} if is_first_board and self.drawing.style in (TOWN, REALM) else {}
         self._make_map("Growing the map", grow, show, {**as_plots, **(preset_drawing or {})})
 
     def _make_map(

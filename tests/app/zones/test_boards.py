@@ -43,6 +43,12 @@ def test_a_typo_does_not_stay_behind_in_a_hidden_box(user):
     assert (user.zones.document.form_problems, user.zones.document.form.hexagon) == ([], 37)
 
 
+def test_a_board_that_follows_a_realm_starts_as_plots(user):
+    for preset, style in (("Hex realm", "realm"), ("Six-player board", "plots")):
+        user.choose(user.zones.form.presets.box, preset)
+        assert user.map.drawing.style == style
+
+
 def test_added_types_are_the_next_players_and_one_click_makes_their_board_symmetric(user):
     form, document = user.zones.form, user.zones.document
     user.choose(form.presets.box, "Four-player board")
