@@ -69,7 +69,7 @@ def script():
     timers = window.services.findChildren(QTimer)
     while sys.argv[1] == "kill" and (window.jobs.running or any(timer.isActive() for timer in timers)):
         yield
-    os._exit(9)
+    os.kill(os.getpid(), 9)  # On Windows, os._exit would still unload Qt under its running threads.
 
 steps, timer = script(), QTimer(interval=1)
 timer.timeout.connect(lambda: next(steps))
@@ -82,7 +82,7 @@ application.exec()
 @pytest.mark.parametrize("ending", ["kill", "shutdown"])
 def test_both_tabs_come_back_when_the_process_just_ends(launch, tmp_path, ending):
     done = subprocess.run(**python_command("-c", ENDED_BY_THE_SYSTEM, ending, tmp_path / "m.json"), timeout=60)
-    assert done.returncode == 9
+    assert abs(done.returncode) == 9
     user = launch()
     assert user.map == read_map(tmp_path / "m.json")
     user.act("tokens_tab")
