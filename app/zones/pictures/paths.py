@@ -37,7 +37,9 @@ def points_of(path: QPainterPath) -> tuple[np.ndarray, np.ndarray]:
     """With the kind of each, as `path_through` takes them."""
     data = QByteArray()
     QDataStream(data, QDataStream.OpenModeFlag.WriteOnly) << path
-    elements = np.frombuffer(data.data(), _ELEMENT, path.elementCount(), offset=_COUNT.size)
+    # Not `elementCount`: a path that only moves, as a space's does on Windows, is written with no elements.
+    [count] = _COUNT.unpack_from(data.data())
+    elements = np.frombuffer(data.data(), _ELEMENT, count, offset=_COUNT.size)
     return elements["point"].astype(float), elements["kind"]
 
 

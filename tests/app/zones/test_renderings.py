@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 
 from app.widgets.picture_cache import Rendering
 from app.zones.canvas.renderings import Sheet
+from app.zones.pictures.paths import points_of
 from app.zones.pictures.scene_art import SceneArt
 from app.zones.pictures.scene_font import measure
 from engine.progress import no_progress
@@ -29,3 +31,10 @@ def test_a_town_from_afar_looks_like_its_export_and_has_every_detail_once_zoomed
 
     assert 0 < differences(12).mean() < 0.5
     assert not differences(40).any()
+
+
+def test_a_path_that_only_moves_has_no_points():
+    path = QPainterPath(QPointF(3, 4))
+    assert len(points_of(path)[0]) == 0
+    path.lineTo(5, 6)
+    assert points_of(path)[0].tolist() == [[3, 4], [5, 6]]
