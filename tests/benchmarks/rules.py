@@ -108,12 +108,14 @@ def figures():
         time, baseline = median_of_three(first_deal, settings), median_of_three(one_by_one, settings)
         yield Figure(f"Dealing {name}", time, "ms", Loops(most), baseline, "a draw with no rules")
     uneven = hexes([(q, r) for q in range(50) for r in range(40)], (), lambda cell: f"Zone {cell[0] ** 2 // 125}")
+    rows_of_26 = hexes([(column - row // 2, row) for row in range(24) for column in range(26)], ())
     refusals = [
         (
             "2,000 hexes to 12 players, each apart and in balance",
             TokenSettings(balanced, board=uneven, players=12, rules=[Apart()]),
         ),
         ("the USA, with 12 types of 8 in balance", twelve(8)),
+        ("624 hexes to three players, each apart", TokenSettings(random, board=rows_of_26, players=3, rules=[Apart()])),
         (
             "42 hexes to two players, each apart",
             TokenSettings(random, board=plots(7, 6, ()), players=2, rules=[Apart()]),

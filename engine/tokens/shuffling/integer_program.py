@@ -12,7 +12,7 @@ from engine.progress import Progress
 from engine.tokens.shuffling.constraints import Numbers
 
 # When the search gives up is a matter of counting, since a clock would give other answers on other machines.
-_MOST_NODES = 2000
+_MOST_GUESSES, _MOST_NODES = 50, 2000
 # HiGHS calls back between its rounds, and a round costs about the square of the number of entries.
 _FEWEST_ROUNDS, _MOST_WORK = 3, 10**11
 # Beyond this, simplifying a program takes longer than solving it.
@@ -30,6 +30,18 @@ class Box(NamedTuple):
 
     def holds(self, values: Numbers) -> bool:
         return bool(np.all((self.low <= values) & (values <= self.high)))
+
+    def at_most(self) -> "Box":
+        """The part in which the first open unknown has its most."""
+        low, first = self.low.copy(), np.argmax(self.low < self.high)
+        low[first] = self.high[first]
+        return Box(low, self.high)
+
+    def below_most(self) -> "Box":
+        """The other part."""
+        high = self.high.copy()
+        high[np.argmax(self.low < high)] -= 1
+        return Box(self.low, high)
 
 
 class Answer(NamedTuple):
@@ -49,9 +61,9 @@ class UndecidedError(Exception):
 class IntegerProgram:
     """Each entry adds an unknown, times a factor, to a row. No unknown may be in a row twice."""
 
-    def __init__(self, *, may_search: bool = True) -> None:
-        """Without a search, it answers only what single rows settle."""
-        self._may_search, none = may_search, np.zeros(0, np.int64)
+    def __init__(self, *, may_guess: bool, may_search: bool) -> None:
+        """What single rows leave open is tried with a few guesses, and then with a search by HiGHS."""
+        self._may_guess, self._may_search, none = may_guess, may_search, np.zeros(0, np.int64)
         self.box = Box(none, none)
         self._rows = self._unknowns = self._factors = self._least = self._most = none
         # By unknown. With any, the cheapest solution is sought.
@@ -82,7 +94,9 @@ class IntegerProgram:
             return Answer(None)
         if np.array_equal(*box):
             return Answer(box.low)
-        answer = self._search(box, effort, progress) if self._may_search else Answer(None, is_final=False)
+        answer = Answer(None, is_final=False) if self.costs else self._backtracked(box, progress)
+        if self._may_search and not answer.is_final:
+            answer = self._search(box, effort, progress)
         # HiGHS works in floating point, so its numbers are checked again as integers.
         if answer.values is not None and not (box.holds(answer.values) and self._is_met_by(answer.values)):
             return Answer(None, is_final=False)
@@ -94,6 +108,8 @@ class IntegerProgram:
         It follows from answers of yes or no, and not from the solutions that a version of HiGHS happens to find.
         So where an answer that it needs is neither, it raises UndecidedError, though it may know other solutions.
         """
+        if (answer := self._backtracked(self.box, progress)).is_final:
+            return answer.values
         known, is_final = self.solve(progress)
         if known is None and not is_final:
             raise UndecidedError
@@ -101,7 +117,7 @@ class IntegerProgram:
         searches_left = _MOST_WORK_FOR_GREATEST // len(self._rows) ** 2
         while known is not None and box is not None and not np.array_equal(*box):
             progress(0)
-            if (guess := self._guessed(box, stride)) is None:
+            if (guess := self._raised(box, stride)) is None:
                 answer = Answer(None)
             elif guess.holds(known):
                 answer = Answer(known)
@@ -114,21 +130,33 @@ class IntegerProgram:
             elif stride > 1:
                 stride //= 2
             elif answer.is_final:
-                high = box.high.copy()
-                high[np.argmax(box.low < high)] -= 1
-                box = self._narrowed(Box(box.low, high))
+                box = self._narrowed(box.below_most())
             else:
                 raise UndecidedError
         return known
 
-    def _guessed(self, box: Box, steps: int) -> Box | None:
+    def _backtracked(self, box: Box, progress: Progress) -> Answer:
+        """The greatest solution, if a few guesses force all else, as they do for two players apart on a chessboard.
+
+        HiGHS can take a minute over such a program.
+        """
+        waiting = [box]
+        for _ in range(_MOST_GUESSES if self._may_guess else 0):
+            progress(0)
+            if narrowed := self._narrowed(waiting.pop()):
+                if np.array_equal(*narrowed):
+                    return Answer(narrowed.low)
+                waiting += narrowed.below_most(), narrowed.at_most()
+            if not waiting:
+                return Answer(None)
+        return Answer(None, is_final=False)
+
+    def _raised(self, box: Box, steps: int) -> Box | None:
         """With the first few open unknowns at their most. None if that plainly fails."""
         for _ in range(steps):
             if np.array_equal(*box):
                 break
-            low, first = box.low.copy(), np.argmax(box.low < box.high)
-            low[first] = box.high[first]
-            if (narrowed := self._narrowed(Box(low, box.high))) is None:
+            if (narrowed := self._narrowed(box.at_most())) is None:
                 return None
             box = narrowed
         return box

@@ -200,7 +200,9 @@ class _Model:
     ) -> None:
         """`limits` are the least and the most of each type, in place of the counts that were asked for."""
         self._settings, self.game, self._spread = settings, settings.game, case.spread if case else ()
-        self.program = program = IntegerProgram(may_search=_cells_apart(settings) <= _MOST_CELLS)
+        self.program = program = IntegerProgram(
+            may_guess=_has_apart(settings), may_search=_cells_apart(settings) <= _MOST_CELLS
+        )
         counts, spare = (case.counts, 0) if case else (settings.counts, settings.spare_spaces)
         least, most = limits or (counts, np.add(counts, min(spare, 1)))
         self.counts = program.add_unknowns(least, most)

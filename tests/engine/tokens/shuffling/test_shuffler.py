@@ -184,6 +184,7 @@ def test_four_players_are_kept_apart_on_a_board_that_is_too_large_for_the_solver
 
 def test_a_request_that_nothing_can_settle_is_refused_as_undecided(monkeypatch):
     monkeypatch.setattr("engine.tokens.shuffling.solver._MOST_CELLS", 0)
+    monkeypatch.setattr("engine.tokens.shuffling.integer_program._MOST_GUESSES", 0)
     odd_ring = small(types_of(1), Apart(), profile=RANDOM, groups="XXXYYYZZZ", players=2)
     monkeypatch.setattr("engine.tokens.shuffling.shuffler._LONGEST_LAP", 0)
     with pytest.raises(UndecidedRequestError, match="One may exist"):

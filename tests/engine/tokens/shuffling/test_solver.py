@@ -12,7 +12,7 @@ from engine.tokens.shuffling.integer_program import Answer, IntegerProgram, Unde
 from engine.tokens.shuffling.solver import first_deal, is_possible
 from tests.engine.tokens.brute_force import is_legal, stays_in
 from tests.engine.tokens.ruled_requests import DISCS, keeps_the_rules, legal_deals, ruled_request
-from tests.engine.tokens.shuffling.boards import HEXAGON, hexes, types_of
+from tests.engine.tokens.shuffling.boards import HEXAGON, hexes, keeps_all, types_of
 from tests.engine.tokens.small_games import game_of
 from tests.support import rounds
 
@@ -26,7 +26,9 @@ def by_code(settings, counts):
     return [{code: n for code, n in zip(settings.game.by_code, each, strict=True) if n} for each in counts.T.tolist()]
 
 
-def test_the_answer_and_the_first_deal_equal_brute_force():
+@pytest.mark.parametrize("guesses", [0, 50])
+def test_the_answer_and_the_first_deal_equal_brute_force(guesses, monkeypatch):
+    monkeypatch.setattr("engine.tokens.shuffling.integer_program._MOST_GUESSES", guesses)
     answers = set()
     for seed in range(rounds(400)):
         settings = ruled_request(Random(seed))
@@ -77,6 +79,7 @@ def test_a_solver_that_leaves_questions_open_gives_the_same_first_deal_or_none(m
     game = hexes(HEXAGON, types_of(4, 4, 4, 3, 3, 1))
     settings, search = TokenSettings(load_profile(), board=game, rules=[Apart()]), IntegerProgram._search
     usual, found, random = first_deal(settings, no_progress)[1].tolist(), [], Random(1)
+    monkeypatch.setattr("engine.tokens.shuffling.integer_program._MOST_GUESSES", 0)
 
     def weaker(*arguments):
         return Answer(None, is_final=False) if random.random() < 0.3 else search(*arguments)
@@ -91,8 +94,18 @@ def test_a_solver_that_leaves_questions_open_gives_the_same_first_deal_or_none(m
 
 def test_a_program_that_could_take_minutes_is_not_searched():
     game = hexes([(q, r) for q in range(30) for r in range(30)], ())
-    three, two = (TokenSettings(load_profile(), board=game, players=each, rules=[Apart()]) for each in (3, 2))
-    assert (is_possible(three, no_progress), is_possible(two, no_progress)) == (None, False)
+    four, two = (TokenSettings(load_profile(), board=game, players=each, rules=[Apart()]) for each in (4, 2))
+    assert (is_possible(four, no_progress), is_possible(two, no_progress)) == (None, False)
+
+
+@pytest.mark.parametrize(("columns", "has_deal"), [(27, True), (26, False)])
+def test_three_players_apart_on_hexes_are_settled_on_a_board_too_large_to_search(columns, has_deal):
+    # One hex's owner forces all others. Each owns a third of a row only if three divides its length.
+    game = hexes([(column - row // 2, row) for row in range(28) for column in range(columns)], ())
+    settings = TokenSettings(load_profile(), board=game, players=3, rules=[Apart()])
+    assert is_possible(settings, no_progress) is has_deal
+    if has_deal:
+        assert keeps_all(settings, by_code(settings, first_deal(settings, no_progress)[1]))
 
 
 def test_a_search_can_be_cancelled():
