@@ -1,6 +1,7 @@
-"""A Realm beside the Town of the same plots: from the map to its picture, with the town already built."""
+"""A Realm in turns with the Town of the same plots: from the map to its picture, with the town already built."""
 
 from dataclasses import replace
+from statistics import median
 
 from PySide6.QtWidgets import QApplication
 
@@ -29,7 +30,7 @@ def scaled_up(size):
 
 def painting_time(zone_map, pixels):
     export = MapExport(zone_map, "", MapOptions(pixels=pixels))
-    return min(milliseconds(lambda: map_raster(export, no_progress).image(no_progress)) for _ in range(3))
+    return milliseconds(lambda: map_raster(export, no_progress).image(no_progress))
 
 
 def figures():
@@ -40,6 +41,8 @@ def figures():
         drawing, plots = Drawing(REALM, surround=COUNTRYSIDE, has_river=True), generate_map(settings, "riverbend")
         realm, town = replace(plots, drawing=drawing), with_town(replace(plots, drawing=replace(drawing, style=TOWN)))
         for pixels in (800, 2400):
-            most = painting_time(town, pixels)
-            yield Figure(f"{name}, {pixels:,} pixels", painting_time(realm, pixels), "ms", most, most, "as a Town")
+            rounds = 15 if settings is preset else 3
+            turns = [(painting_time(realm, pixels), painting_time(town, pixels)) for _ in range(rounds)]
+            time, most = map(median, zip(*turns, strict=True))
+            yield Figure(f"{name}, {pixels:,} pixels", time, "ms", most, most, "as a Town")
     application.quit()
