@@ -155,6 +155,7 @@ class DealPane(QObject):
 
         self._dealt = self._asked_for = None
         self.view.show_board(layout, lambda board, painter: board.paint_deal(painter, None), describe)
+        self.lists.clear()
         self.joint_list.show_deal(None)
         self.totals.hide()
         self.caption.setText(_BLANK)

@@ -221,8 +221,11 @@ class TokenLists(QWidget):
         return sum(rows) * (letter_height(self.font()) + _TIGHT) + len(rows) * (self._frame_height() + _GAP) - _GAP
 
     def show_blank(self, types: Sequence[TokenType], indexes: Sequence[int], words: Words) -> None:
-        self._dealt = None
         self._use_types(types, indexes, words)
+        self.clear()
+
+    def clear(self) -> None:
+        self._dealt = None
         for each in self.lists.values():
             each.show_deal(None)
         self._arrange()

@@ -219,3 +219,11 @@ def test_a_game_that_is_chosen_is_laid_out_once(player, monkeypatch):
     monkeypatch.setattr(sources, "board_layout", lambda game: laid_out.append(game.name) or board_layout(game))
     player.pick(player.tokens.games, USA_51)
     assert laid_out == [USA_51]
+
+
+def test_the_lists_lose_a_deal_as_soon_as_the_board_does(player):
+    player.generate()
+    document, pane, listed = player.tokens.document, player.tokens.deal_pane, set()
+    document.changed.connect(lambda: document.result or listed.update(piece_tables(pane)[0].keys()))
+    switch(player, USA_51)
+    assert not listed
