@@ -63,31 +63,40 @@ class _NameOrCode(QStyledItemDelegate):
         self.may_use_codes = True
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        option.state &= ~QStyle.StateFlag.State_HasFocus
+        _, name, _ = self._table.rows.rows[index.row()]
+        if option.fontMetrics.horizontalAdvance(name) + _TICKED_CELL_PADDING < self._table.columnWidth(0):
+            super().paint(painter, option, index)
+        else:
+            self._paint_long_row(painter, option, index.row())
+
+    def _paint_long_row(self, painter: QPainter, option: QStyleOptionViewItem, place: int) -> None:
         """Qt may repaint either cell alone, so each paints its own part of the whole row."""
-        name, count = (self._table.rows.index(index.row(), place) for place in (0, 1))
-        name_box, count_box = self._table.visualRect(name), self._table.visualRect(count)
-        count_box.setLeft(count_box.right() - option.fontMetrics.horizontalAdvance(count.data()) - _CELL_PADDING)
-        name_box.setRight(count_box.left() - 1)
+        name, count = self._cell(option, place, 0), self._cell(option, place, 1)
+        edge = count.rect.right() - option.fontMetrics.horizontalAdvance(count.text) - _CELL_PADDING
+        count.rect.setLeft(edge)
+        name.rect.setRight(edge - 1)
+        self._fit_name(name)
         with restoring(painter):
             painter.setClipRect(option.rect, Qt.ClipOperation.IntersectClip)
-            for cell, box in ((name, name_box), (count, count_box)):
-                if box.intersects(option.rect):
-                    part = QStyleOptionViewItem(option)
-                    part.rect = box
-                    part.state &= ~QStyle.StateFlag.State_HasFocus
-                    super().paint(painter, part, cell)
+            for cell in (name, count):
+                if cell.rect.intersects(option.rect):
+                    self._table.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, cell, painter, self._table)
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if index.column():
-            return
+    def _cell(self, option: QStyleOptionViewItem, place: int, column_index: int) -> QStyleOptionViewItem:
+        cell, index = QStyleOptionViewItem(option), self._table.rows.index(place, column_index)
+        self.initStyleOption(cell, index)
+        cell.rect = self._table.visualRect(index)
+        return cell
+
+    def _fit_name(self, cell: QStyleOptionViewItem) -> None:
         style = self._table.style()
-        room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, option, self._table).width()
+        room = style.subElementRect(QStyle.SubElement.SE_ItemViewItemText, cell, self._table).width()
         margin = style.pixelMetric(QStyle.PixelMetric.PM_FocusFrameHMargin) + 1
-        if font := _narrowed(option.font, option.text, room - 2 * margin):
-            option.font, option.fontMetrics = font, QFontMetrics(font)
+        if font := _narrowed(cell.font, cell.text, room - 2 * margin):
+            cell.font, cell.fontMetrics = font, QFontMetrics(font)
         elif self.may_use_codes:
-            option.text = self._table.rows.rows[index.row()][0]
+            cell.text = self._table.rows.rows[cell.index.row()][0]
 
 
 class HiddenRows(QLabel):

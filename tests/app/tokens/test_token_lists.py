@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
+from app.tokens.board import token_lists
 from app.tokens.board.token_lists import JointList, TokenList, _NameOrCode
 from app.tokens.document.snapshot import DealSnapshot
 from app.tokens.pictures.layout import board_layout
@@ -30,15 +31,25 @@ def opened(qtbot, widget, shown, spare):
 
 
 def test_a_long_name_runs_on_up_to_its_count(qtbot, shown, monkeypatch):
-    pieces, written, prepare = opened(qtbot, TokenList(None, print), shown, 64), set(), _NameOrCode.initStyleOption
+    pieces, written, fit = opened(qtbot, TokenList(None, print), shown, 64), set(), _NameOrCode._fit_name
 
-    def note(delegate, option, index):
-        prepare(delegate, option, index)
-        written.add((option.text, option.font.stretch()))
+    def note(delegate, cell):
+        fit(delegate, cell)
+        written.add((cell.text, cell.font.stretch()))
 
-    monkeypatch.setattr(_NameOrCode, "initStyleOption", note)
+    monkeypatch.setattr(_NameOrCode, "_fit_name", note)
     pieces.grab()
-    assert written == {(text, pieces.font().stretch()) for text in (NAME, "1")}
+    assert written == {(NAME, pieces.font().stretch())}
+
+
+def test_a_name_with_room_is_painted_plainly_and_looks_the_same(qtbot, shown, monkeypatch):
+    pieces = opened(qtbot, TokenList(None, print), shown, 120)
+    pieces.table.selectRow(0)
+    with monkeypatch.context() as patch:
+        patch.delattr(_NameOrCode, "_paint_long_row")
+        plain = pieces.grab().toImage()
+    monkeypatch.setattr(token_lists, "_TICKED_CELL_PADDING", 999)
+    assert pieces.grab().toImage() == plain
 
 
 def test_long_names_get_the_width_that_the_tokens_can_spare(qtbot, shown):
