@@ -80,7 +80,8 @@ def territory_code(name: str) -> str | None:
 
 def count_states(regions: Collection[Named]) -> int:
     """Those that match a state in both code and name. A name that is empty or repeats the code matches."""
-    return sum(state_code(region.name or region.code) == region.code for region in regions)
+    states = us_states()
+    return sum(state_code(each.name or each.code) == each.code for each in regions if each.code in states)
 
 
 def is_usa(regions: Collection[Named]) -> bool:

@@ -143,6 +143,7 @@ def test_both_of_the_games_hurricanes_count_as_one(spelling):
         ("DE,Delaware FR,France", False, "Delaware"),
         ("DE,Germany AL,Albania ME,Montenegro", False, "Germany"),
         ("DE, FR, ES,", False, "DE"),
+        ("DE,Delaware R1,Ohio R2,Utah", False, "Delaware"),
     ],
 )
 def test_a_board_is_the_usa_only_if_most_regions_match_in_code_and_name(rows, expected, name_of_de):
