@@ -193,7 +193,7 @@ class DealPane(QObject):
         self.legend.show_entries(deal_legend(dealt.settings))
         self.notes.say(" ".join(filter(None, (shown.layout.note, *dealt.notes[:2]))))
         game, title = dealt.settings.game, empty_title(dealt.settings.game.words)
-        self.empty.show_regions([game.by_code[code] for code in dealt.empty])
+        self.empty.show_regions([game.by_code[code] for code in shown.summary.empty])
         described(self.empty, title, f"The {game.words.region.many} that get no token")
         self.empty_fold.set_title(f"{title} ({len(self.empty.keys()):,})")
         self.empty_fold.button.setEnabled(bool(self.empty.keys()))

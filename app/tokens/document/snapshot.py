@@ -42,6 +42,7 @@ class DealSummary(NamedTuple):
     code: str
     totals: dict[str, list[int]]
     values: dict[str, int]
+    empty: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ class DealSnapshot:
     def __post_init__(self) -> None:
         dealt = self.dealt
         if not self.summary or self.summary.dealt is not dealt:
-            summary = DealSummary(dealt, setup_code(dealt), dealt.group_totals(), dealt.group_values())
+            summary = DealSummary(dealt, setup_code(dealt), dealt.group_totals(), dealt.group_values(), dealt.empty)
             object.__setattr__(self, "summary", summary)
 
     @classmethod

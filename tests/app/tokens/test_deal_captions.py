@@ -1,6 +1,10 @@
 """What the Tokens tab says around a deal."""
 
+from threading import current_thread, main_thread
+
 import pytest
+
+from engine.tokens.deal import Deal
 
 
 def test_the_states_left_empty_come_with_a_deal_and_are_folded_away(player):
@@ -48,3 +52,10 @@ def test_the_vetoes_of_one_deal_are_not_counted_among_the_rules(player):
     player.press("Not like the last game", player.tokens)
     caption = player.tokens.deal_pane.caption.text()
     assert "no player holds a whole continent, some tokens kept out of 36 territories" in caption
+
+
+def test_the_states_left_empty_are_found_on_the_worker(player, monkeypatch):
+    threads, find = set(), Deal.empty.fget
+    monkeypatch.setattr(Deal, "empty", property(lambda dealt: threads.add(current_thread()) or find(dealt)))
+    player.generate()
+    assert threads and main_thread() not in threads
