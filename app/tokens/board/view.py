@@ -210,7 +210,8 @@ class BoardView(ZoomView):
                 self.viewport().update()
 
         def start() -> None:
-            if self._jobs and not self._jobs.is_busy(lane := f"board {id(self)}"):
+            is_current = paint_board is self._paint  # A blank board often gives way to its deal meanwhile.
+            if is_current and self._jobs and not self._jobs.is_busy(lane := f"board {id(self)}"):
                 self._jobs.start("", lambda _: render(BoardPainter(layout)), show, lane=lane)
 
         if not self._jobs or len(layout.places) + layout.game.spaces <= _MOST_PAINTED_AT_ONCE:

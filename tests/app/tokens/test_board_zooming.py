@@ -95,3 +95,14 @@ def test_a_large_board_is_painted_on_a_worker_and_keeps_its_picture_meanwhile(qt
     qtbot.waitUntil(lambda: middle() == "#0000ff")
     jobs.close()
     assert main_thread() not in threads
+
+
+def test_a_picture_that_is_replaced_before_its_turn_is_never_painted(qtbot):
+    jobs, layout, painted = Jobs(), board_layout(game(count=100)), []
+    qtbot.addWidget(view := BoardView("Board", jobs))
+    for name in ("blank", "dealt"):
+        view.show_board(layout, lambda board, painter, name=name: painted.append(name), str)
+        view.grab()
+    qtbot.waitUntil(lambda: bool(painted))
+    jobs.close()
+    assert painted == ["dealt"]
