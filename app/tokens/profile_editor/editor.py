@@ -193,6 +193,8 @@ class ProfileEditor(EditorDialog):
 
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
         self.original, self._is_new, self._is_stale = profile, is_new, False
+        if profile.name == self._settings.profile.name:  # As in the form, a new difference on disk ends the override.
+            self._settings = replace(self._settings, difference=self._accepted_difference(profile))
         self._list_profiles()
         self.fields.show_profile(profile, self._played.game)
 
@@ -222,9 +224,18 @@ class ProfileEditor(EditorDialog):
             self.status.setText("This is a starter profile. Your changes are saved as a copy.")
         else:
             self.status.setText("Not saved yet." if is_unsaved else f"Saved as {self.original.path}")
-        difference = self._settings.difference if profile == self._settings.profile else None
+        difference = self._accepted_difference(profile)
+        self.fields.show_accepted(difference)
         self._counter.follow(replace(self._played, profile=profile, difference=difference))
         self._write_autosave()
+
+    def _accepted_difference(self, edited: Profile) -> int | None:
+        """The form's override holds for the form's profile, until that gets another difference or a spread."""
+        played = self._settings.profile
+        is_its_copy = self._is_new and self.original.rules == played.rules
+        is_played = self.original.name == played.name or is_its_copy
+        is_kept = edited.acceptable_group_difference == played.acceptable_group_difference and not edited.spread
+        return self._settings.difference if is_played and is_kept else None
 
     def _press_save(self) -> None:
         self.fields.end_typing()

@@ -146,6 +146,7 @@ class ProfileFields(QWidget):
         self.spread = combo_box("Spread", "", (("Off", None), ("Apart", APART), ("Together", TOGETHER)))
         self.spread_groups = NumberBox("", "", 1, MAX_GROUPS)
         self._difference_label, self._spread_unit = label(buddy=self.difference), label()
+        self.accepted_note = Banner("info")
         self.table = WeightsTable()
         self.paste_button = button("Paste weights", "", self.table.paste_asked.emit)
         self.table.rows.edit_asked.connect(self._edit_cell)
@@ -170,7 +171,8 @@ class ProfileFields(QWidget):
         fields.addRow(label("Spread", buddy=self.spread), spread)
         setter = row(self.target, label("to"), self.weight, self.set_button, grow=self.target)
         chooser = row(self.choose_button, self._count, self.paste_button, grow=self._count)
-        self.setLayout(column(fields, self.table, chooser, setter, self.problem, spacing=4, grow=self.table))
+        parts = (fields, self.accepted_note, self.table, chooser, setter, self.problem)
+        self.setLayout(column(*parts, spacing=4, grow=self.table))
         for signal in (self.name.textChanged, self.description.textChanged, self.balance.currentIndexChanged):
             signal.connect(self.changed)
         for signal in (self.difference.valueChanged, self.spread.currentIndexChanged, self.spread_groups.valueChanged):
@@ -224,6 +226,16 @@ class ProfileFields(QWidget):
             self.spread.setCurrentIndex(self.spread.findData(TOGETHER if spread.is_shared else APART) if spread else 0)
             self.spread_groups.setValue(spread.groups if spread else _USUAL_SPREAD)
         self._show_game(game)
+
+    def show_accepted(self, difference: int | None) -> None:
+        """A difference that the deals use in place of the one in the box."""
+        if difference is None:
+            self.accepted_note.say("")
+        else:
+            words = f"Your deals and this map use the difference of {difference} that you accepted."
+            self.accepted_note.say(
+                words, f"Put {difference} in the profile", partial(self.difference.setValue, difference)
+            )
 
     def follow_game(self, game: Game) -> None:
         """The game's file may change while a profile is being edited."""

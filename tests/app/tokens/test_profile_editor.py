@@ -207,3 +207,41 @@ def test_an_imported_sheet_weighs_the_players_or_the_types_in_play(
     else:
         player.drop(path)
     assert [each["TX"] for each in document.settings.weights[-2:]] == [3, 5]
+
+
+def accept_a_difference_of_2(player, profile):
+    form = player.tokens.form
+    player.wait(lambda: form.profile_box.findText(profile) >= 0)
+    player.choose(form.profile_box, profile)
+    player.click(form.limits["CA"])
+    player.type(form.tokens.boxes["mansions"], 13, enter=True)
+    player.press("Allow a storm difference of 2")
+
+
+def test_an_accepted_difference_is_told_beside_the_box_and_can_go_into_the_profile(player):
+    accept_a_difference_of_2(player, "Balanced Random")
+    player.act("profiles")
+    editor, fields = player.dialog, player.dialog.fields
+    assert (fields.difference.whole(), editor.save_button.isEnabled()) == (1, False)
+    player.type(fields.name, "Even")
+    assert "use the difference of 2 that you accepted" in player.dialog_text()
+    assert editor.odds.counter.settings.group_difference == 2
+    player.press("Put 2 in the profile")
+    assert (fields.difference.whole(), fields.accepted_note.isVisible()) == (2, False)
+    player.press("Save")
+    player.press("Close")
+    settings = player.tokens.document.settings
+    assert (settings.profile.name, settings.difference, settings.group_difference) == ("Even", None, 2)
+
+
+def test_an_accepted_difference_is_not_applied_to_another_profile_or_to_a_spread(player):
+    accept_a_difference_of_2(player, "Balanced Random")
+    player.act("profiles")
+    editor, note = player.dialog, player.dialog.fields.accepted_note
+    player.choose(editor.choice, "Coastal Elites")
+    assert (note.isVisible(), editor.odds.counter.settings.difference) == (False, None)
+    player.choose(editor.choice, "Balanced Random")
+    assert note.isVisible()
+    player.choose(editor.fields.spread, "Apart")
+    assert not note.isVisible()
+    player.choose(editor.fields.spread, "Off")
