@@ -69,7 +69,7 @@ class DealDocument(Document[Request, DealSnapshot]):
         self._resumes_own_game = values.get("tokens.has_own_game", False)
 
         self.seed.edited.connect(self._notify)
-        self.sources.changed.connect(self._notify)
+        self.sources.changed.connect(self._sources_changed)
         self.sources.game_edited.connect(self.deal_on_new_board)
         for part in (self.odds, self.rival_odds, self.library):
             part.changed.connect(self.changed)
@@ -430,6 +430,15 @@ class DealDocument(Document[Request, DealSnapshot]):
         kept_seed = self.other_games.kept_seeds.get(self.form.game_source)
         self.seed.text = kept_seed or (self.result.seed if self.result else None)
         self.seed.is_kept = kept_seed is not None
+
+    def _sources_changed(self) -> None:
+        """A profile that is given a new difference is meant to use it, so the form's `difference` is reset."""
+        built, settings = self._built, self.settings
+        if built and built.form is self.form and settings:
+            before, after = (each.profile.acceptable_group_difference for each in (built.settings, settings))
+            if before != after and self.form.difference is not None:
+                self.edit_form(replace(self.form, difference=None))
+        self._notify()
 
     def _notify(self) -> None:
         self.sources.follow_game(self.form.game_source)

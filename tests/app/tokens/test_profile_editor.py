@@ -245,3 +245,27 @@ def test_an_accepted_difference_is_not_applied_to_another_profile_or_to_a_spread
     player.choose(editor.fields.spread, "Apart")
     assert not note.isVisible()
     player.choose(editor.fields.spread, "Off")
+
+
+def test_a_difference_that_is_saved_in_the_profile_ends_the_accepted_one(player, folders):
+    (folders.profiles / "mine.md").write_text("Name: Mine\nDifference: 1")
+    accept_a_difference_of_2(player, "Mine")
+    player.act("profiles")
+    document, fields = player.tokens.document, player.dialog.fields
+    player.click_cell(fields.table, 0)
+    player.click(fields.set_button)
+    player.press("Save")
+    assert (document.settings.group_difference, fields.accepted_note.isVisible()) == (2, True)
+    for difference in (3, 1):
+        player.type(fields.difference, difference)
+        player.press("Save")
+        assert (document.settings.group_difference, fields.accepted_note.isVisible()) == (difference, False)
+
+
+def test_a_difference_that_is_changed_in_the_file_ends_the_accepted_one(player, folders):
+    (path := folders.profiles / "mine.md").write_text("Name: Mine\nDifference: 1")
+    accept_a_difference_of_2(player, "Mine")
+    path.write_text("Name: Mine\nDifference: 3")
+    player.wait(lambda: player.tokens.document.settings.profile.acceptable_group_difference == 3)
+    assert player.tokens.document.settings.group_difference == 3
+    assert not player.tokens.form.difference_note.isVisible()
