@@ -319,7 +319,9 @@ class TokenForm(QFrame):
 
     def _show_settings(self, settings: DealSettings) -> None:
         profile, difference = settings.profile, settings.difference
-        self.description.setText(profile.description)
+        # Fully Random's own words are that it takes no care of the groups, but most rules do.
+        is_bound = profile.is_fully_random and settings.rules and settings.game.groups
+        self.description.setText("Random, within the rules in force." if is_bound else profile.description)
         notes = profile.notes_for(each.noun for each in settings.types)
         self.notes.setText("\n".join((*notes[:3], *settings.game.notes[:3])))
         self.notes.setVisible(bool(self.notes.text()))

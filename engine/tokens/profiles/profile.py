@@ -92,14 +92,17 @@ class Profile:
         """All that decides a deal."""
         return self.acceptable_group_difference, self.balance, self.weights, self.spread
 
+    @property
+    def is_fully_random(self) -> bool:
+        return (self.name, self.rules) == (FULLY_RANDOM.name, FULLY_RANDOM.rules)
+
     def difference_for(self, game: Game, players: int) -> int:
         """Fully Random is meant to balance nothing, but its file gives a difference that a large game would reach.
 
         That difference still holds for the requests that 2.0.0 could deal, so that their seeds keep their deals.
         """
-        is_fully_random = (self.name, self.rules) == (FULLY_RANDOM.name, FULLY_RANDOM.rules)
         is_new = players or game.spaces > _MOST_SPACES_IN_VERSION_2
-        return NO_BALANCE if is_fully_random and is_new else self.acceptable_group_difference
+        return NO_BALANCE if self.is_fully_random and is_new else self.acceptable_group_difference
 
     def weights_of(self, token: Noun) -> Weights:
         return next((each for name, each in self.weights.items() if is_name_of(token, name)), self.weights_of_all)

@@ -59,3 +59,12 @@ def test_the_states_left_empty_are_found_on_the_worker(player, monkeypatch):
     monkeypatch.setattr(Deal, "empty", property(lambda dealt: threads.add(current_thread()) or find(dealt)))
     player.generate()
     assert threads and main_thread() not in threads
+
+
+def test_fully_random_does_not_claim_to_ignore_groups_that_a_rule_binds(player):
+    form = player.tokens.form
+    assert form.description.text() == "Random with no care for storm type."
+    player.pick(player.tokens.games, "Warring Shores")
+    assert form.description.text() == "Random, within the rules in force."
+    player.click(form.in_force.clear_button)
+    assert form.description.text() == "Random with no care for continent."
