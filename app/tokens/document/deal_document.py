@@ -135,7 +135,10 @@ class DealDocument(Document[Request, DealSnapshot]):
     def choose_my_profile(self, name: str) -> None:
         """Choose the user's own profile, even if the opened set-up has a copy with the same name."""
         if (own := self.form.own_profile) and name_key(own.name) == name_key(name):
-            self.edit_form(replace(self.form, own_profile=None), "profile")
+            mine = self.sources.loaded.library.find(name) if self.sources.loaded else None
+            is_kept = mine and mine.acceptable_group_difference == own.acceptable_group_difference
+            difference = self.form.difference if is_kept else None
+            self.edit_form(replace(self.form, own_profile=None, difference=difference), "profile")
         self.choose_profile(name)
 
     def change_settings(self, settings: DealSettings) -> None:

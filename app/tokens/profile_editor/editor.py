@@ -193,8 +193,9 @@ class ProfileEditor(EditorDialog):
 
     def _show(self, profile: Profile, *, is_new: bool = False) -> None:
         self.original, self._is_new, self._is_stale = profile, is_new, False
-        if profile.name == self._settings.profile.name:  # As in the form, a new difference on disk ends the override.
-            self._settings = replace(self._settings, difference=self._accepted_difference(profile))
+        played = self._settings.profile
+        if profile.name == played.name and profile.acceptable_group_difference != played.acceptable_group_difference:
+            self._settings = replace(self._settings, difference=None)  # as the form does
         self._list_profiles()
         self.fields.show_profile(profile, self._played.game)
 

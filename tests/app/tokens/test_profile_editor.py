@@ -269,3 +269,14 @@ def test_a_difference_that_is_changed_in_the_file_ends_the_accepted_one(player, 
     player.wait(lambda: player.tokens.document.settings.profile.acceptable_group_difference == 3)
     assert player.tokens.document.settings.group_difference == 3
     assert not player.tokens.form.difference_note.isVisible()
+
+
+@pytest.mark.parametrize(("mine", "in_force"), [(1, 2), (3, 3)])
+def test_my_profile_in_place_of_a_set_ups_copy_brings_its_own_difference(player, folders, mine, in_force):
+    (folders.profiles / "mine.md").write_text(f"Name: Mine\nDifference: {mine}\nMansions: FL at 2")
+    document, form = player.tokens.document, player.tokens.form
+    player.wait(lambda: form.profile_box.findText("Mine") >= 0)
+    copy = Profile("Mine", acceptable_group_difference=1)
+    document.edit_form(replace(document.form, profile="Mine", own_profile=copy, difference=2))
+    player.press("Use my profile", form)
+    assert document.settings.group_difference == in_force
