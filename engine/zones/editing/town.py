@@ -19,9 +19,9 @@ from engine.zones.town.build import build_town
 from engine.zones.town.kept import houses_under, locked_part
 from engine.zones.town.painting import after_painting, has_outgrown
 from engine.zones.town.places import renamed, with_landmarks_named, with_zones_names, without_names
-from engine.zones.town.shapes import TownShapes, points_of
-from engine.zones.town_model import HOUSE, KEEP, MODERN, PIER, TOWER, Town
-from engine.zones.writing_rules import spot_on
+from engine.zones.town.shapes import TownShapes, path_lines, points_of
+from engine.zones.town_model import HOUSE, KEEP, MODERN, PIER, TOWER, Street, Town
+from engine.zones.writing_rules import check_amounts, spot_on
 from engine.zones.zone_map import ZoneMap
 
 # In a town that is built afresh, a place moves to a building this near its old one, in the town's units.
@@ -152,7 +152,7 @@ def _moved_street_names(zone_map: ZoneMap, old: Town, town: Town) -> tuple[dict[
         if is_free.any():
             moved[town.streets[nearest := int(costs.argmin())].id], is_free[nearest] = name, False
         else:
-            lost.append(Marker(name, spot_on(zone_map.shape, tuple(points[3].tolist())), is_secret=False))
+            lost.append(_street_marker(zone_map, old, street))
     return moved, lost
 
 
@@ -201,7 +201,7 @@ def _place_names(zone_map: ZoneMap) -> dict[int, str]:
 
 
 def _with_edited_town(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> ZoneMap:
-    """With its town as an edit has left it. A place that has lost its building becomes a marker."""
+    """With its town as an edit has left it. A place or a typed name that has lost its ground becomes a marker."""
     if town is (old := town_of(zone_map)):
         return zone_map
     taken = {place.name for place in zone_map.places.values() if not place.is_secret}
@@ -211,12 +211,15 @@ def _with_edited_town(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = 
     places = _places_with_spots(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
     lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in standing]
     named = {each.id for each in town.streets_and_river}
+    gone = (each for each in old.streets if each.id not in named)
+    lost += [_street_marker(zone_map, old, each) for each in gone if writing.street_names.get(each.id)]
     writing = replace(
         writing,
         places={key: place for key, place in writing.places.items() if key in standing},
         street_names={key: name for key, name in writing.street_names.items() if key in named},
         markers=(*writing.markers, *lost),
     )
+    check_amounts(writing)  # A file with too many markers could not be opened again.
     return replace(zone_map, town=town, writing=writing)
 
 
@@ -234,3 +237,10 @@ def _written_places(zone_map: ZoneMap, town: Town) -> dict[int, tuple[Place, Poi
 def _marker_for(zone_map: ZoneMap, place: Place, spot: Point) -> Marker:
     label = zone_map.label_of(place)
     return Marker(label, spot_on(zone_map.shape, spot), place.is_secret or not place.name, place.note, place.use)
+
+
+def _street_marker(zone_map: ZoneMap, town: Town, street: Street) -> Marker:
+    """Its typed name, half way along it. It is public, as the name was."""
+    [line] = path_lines([street.line])
+    x, y = point_along(line, line.length / 2)[0] * town.scale
+    return Marker(zone_map.writing.street_names[street.id], spot_on(zone_map.shape, (x, y)), is_secret=False)

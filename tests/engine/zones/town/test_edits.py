@@ -26,6 +26,7 @@ from engine.zones.town.streets import street_networks
 from engine.zones.town.view import TREES
 from engine.zones.town.walls import castle_outlines
 from engine.zones.town_model import Street
+from engine.zones.writing_rules import MAX_MARKERS
 from engine.zones.zone_map import survey
 from tests.engine.zones.town.rules import dead_ends, faults
 from tests.engine.zones.town.towns import WALLED_TOWN
@@ -434,6 +435,19 @@ def test_typed_names_of_streets_and_the_river_outlive_every_rebuilding():
     assert set(editing.rebuilt(old, "again").writing.street_names.values()) == {"The Styx", "Fleet Road"}
     dry = editing.after_edit(old, replace(old, drawing=replace(old.drawing, has_river=False))).writing
     assert (list(dry.street_names.values()), [each.label for each in dry.markers]) == (["Fleet Road"], ["The Styx"])
+
+
+def test_the_typed_name_of_a_drowned_street_becomes_a_marker_and_a_hidden_one_does_not():
+    old = town_map(has_river=False)
+    named, hidden = (Street("lane", 0.19, (x, 2, x + 1, 2), id=old.town.last_id + x) for x in (4, 8))
+    town = replace(old.town.adding(streets=[named, hidden]), last_id=hidden.id)
+    old = replace(old, town=town, writing=replace(old.writing, street_names={named.id: "Cut Lane", hidden.id: ""}))
+    new = editing.draw_river(old, [(2, 2), (24, 2)]).writing
+    assert [each for each in new.markers if not each.use] == [Marker("Cut Lane", (4.5, 2), is_secret=False)]
+    assert new.street_names == {}
+    full = replace(old, writing=replace(old.writing, markers=(Marker("Here", (1, 1)),) * MAX_MARKERS))
+    with pytest.raises(GroundplanError, match="Remove one to make room"):
+        editing.draw_river(full, [(2, 2), (24, 2)])
 
 
 def test_another_era_builds_the_town_again_and_loses_nothing_that_the_user_wrote():
