@@ -88,7 +88,7 @@ def is_main(street: Street) -> bool:
 
 
 def is_broad(street: Street) -> bool:
-    return street.kind in (ROAD, STREET) and street.width > WIDTHS[STREET]
+    return street.kind == ROAD or (street.kind == STREET and street.width > WIDTHS[STREET])
 
 
 def with_streets_off_the_water(town: Town, terrain: Terrain, places: Shapes) -> Town:

@@ -52,7 +52,7 @@ MODERN_TOWNS = ["modern", pytest.param("Modern city", marks=pytest.mark.slow)]
 
 @cache
 def town_map(name="small", seed="a", has_river=True):
-    drawing = Drawing("town", surround="countryside", has_wall=name != "Hex realm", has_river=has_river)
+    drawing = Drawing("town", surround="countryside", has_wall=name not in ("Hex realm", "Hamlet"), has_river=has_river)
     drawing = drawing.in_era("modern" if name in ("modern", "Modern city") else "medieval")
     return editing.with_town(replace(generate_map(PRESETS.get(name, SMALL), seed), drawing=drawing))
 
@@ -375,6 +375,22 @@ def test_any_new_course_of_the_river_leaves_the_streets_whole(seed):
     assert shapely.crosses(broad.street_lines, shapes.waters.river).any()
     assert dead_ends(new.town) == []
     assert faults(new.town) == {}
+
+
+def with_course(name, seed):
+    """A town before and after its river takes a random course."""
+    old = town_map(name, "abc"[seed % 3])
+    return old, editing.draw_river(old, a_course(old, random.Random(seed)))
+
+
+def road_networks(town):
+    shapes = TownShapes(replace(town, streets=tuple(each for each in town.streets if each.kind == "road")))
+    return len(street_networks(shapes))
+
+
+@pytest.mark.parametrize("seed", [19, 27])
+def test_a_hamlets_narrow_road_crosses_a_new_river_as_a_road(seed):
+    assert road_networks(with_course("Hamlet", seed)[1].town) == 1
 
 
 @pytest.mark.slow
