@@ -26,6 +26,7 @@ from engine.zones.drawing.geometry import (
 )
 from engine.zones.grid.shape import Rectangle
 from engine.zones.grid.zone_ids import Indices
+from engine.zones.looks import BUILT
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.roads import Router
 from engine.zones.town.shapes import SHORE, TownShapes, Waters, path_lines, path_of, points_of
@@ -39,6 +40,7 @@ LONGEST_WALK = 1.2
 # Streets that come this close meet.
 _MEETING = 0.03
 _BRIDGES_APART = 2.5
+_EXIT_FROM_THE_WATER = 1.5
 # A street that has lost its junction to the water crosses to a road that is no further off than this.
 _LONGEST_DETOUR = 10
 # A dead end goes on to a street that is this close, and is otherwise cut back.
@@ -102,21 +104,20 @@ def with_streets_off_the_water(town: Town, terrain: Terrain, places: Shapes) -> 
     bridged = shapely.union_all(
         shapely.buffer(bridges[shapely.covers(shapes.waters.water.buffer(0.01), bridges)], _MEETING)
     )
-    gaps, exits, cut_off = [], [], []
+    gaps, exits, cut_off, page = [], [], [], _page(shapes.waters)
     for street, line in zip(shapes.town.streets, shapes.street_lines, strict=True):
         if street.kind == PIER:
             town = town if _reaches_the_sea(street, shapes.waters) else town.without([street.id])
         elif line.intersects(water) and len(wet := lines_of((line & water) - bridged, 0.02)):
             shore = water.buffer(SHORE + 0.04, quad_segs=2) & shapely.union_all(shapely.buffer(wet, 2.5))
-            pieces = sorted(lines_of(line - shore, 0.15), key=lambda piece: line.project(piece.representative_point()))
+            pieces = [piece for piece in lines_of(line - shore, 0.15) if page.intersects(piece)]
+            pieces.sort(key=lambda piece: line.project(piece.representative_point()))
             town = with_pieces_of(town, street, pieces)
             cut_off.append(line - shapely.union_all(shapely.buffer(as_shapes(pieces), 0.001)))
             if is_main(street) or is_broad(street):
                 gaps += [(street, shapely.shortest_line(a.boundary, b.boundary)) for a, b in pairwise(pieces)]
-            if street.kind == ROAD and pieces:
-                for piece, end in zip((pieces[0], pieces[-1]), shapely.get_point(line, (0, -1)), strict=True):
-                    if shapes.waters.river.dwithin(end, SHORE) and not _page(shapes.waters).contains(end):
-                        exits.append((street, shapely.shortest_line(piece.boundary, end)))
+            if street.kind == ROAD:
+                exits += [(street, end) for end in as_shapes(line.boundary - page) if not end.intersects(pieces).any()]
     town = with_crossings(town)
     broad = _broad_streets(town)
     stumps = [
@@ -131,13 +132,15 @@ def with_streets_off_the_water(town: Town, terrain: Terrain, places: Shapes) -> 
         if not way and not is_broad(street):  # A broad one is joined below, to whichever road is nearest.
             way = _way_inland(town, terrain, start, shapely.Point(end), places)
         town = _with_way(town, street, way) if way else town
-    for street, gap in exits:
-        if way := _way_off_the_page(town, street, gap, places):
-            town = _with_way(town, street, way)
-    for street, start in sorted(stumps, key=lambda stump: -stump[0].width):
+    in_town = [(street, start) for street, start in stumps if terrain.is_on(start, *BUILT)]
+    for street, start in sorted(in_town, key=lambda stump: -stump[0].width):
         if way := _way_to_the_far_bank(town, terrain, street, start, stumps, places):
             town = _with_way(town, street, way)
-    return _with_roads_joined(town, terrain, stumps, places)
+    town = _with_roads_joined(town, terrain, stumps, places)
+    for street, end in exits:
+        if way := _way_off_the_page(town, terrain, coordinates(end)[0], places):
+            town = _with_way(town, street, way)
+    return town
 
 
 def _page(waters: Waters) -> Any:
@@ -147,6 +150,12 @@ def _page(waters: Waters) -> Any:
 
 def _broad_streets(town: Town) -> TownShapes:
     return TownShapes(replace(town, streets=tuple(filter(is_broad, town.streets))))
+
+
+def _broad_networks(town: Town) -> Shapes:
+    """The longest first."""
+    broad = _broad_streets(town)
+    return np.array([shapely.multilinestrings(broad.street_lines[each]) for each in street_networks(broad)])
 
 
 def _with_way(town: Town, like: Street, way: Any) -> Town:
@@ -173,9 +182,7 @@ def _way_to_the_far_bank(
 def _with_roads_joined(town: Town, terrain: Terrain, stumps: list[Stump], places: Shapes) -> Town:
     """The broad streets that stop at the water are made one network again, as far as there is a way."""
     for _ in stumps:
-        broad = _broad_streets(town)
-        networks = np.array([shapely.multilinestrings(broad.street_lines[each]) for each in street_networks(broad)])
-        if not (found := next(_ways_between(town, terrain, networks, stumps, places), None)):
+        if not (found := next(_ways_between(town, terrain, _broad_networks(town), stumps, places), None)):
             break
         town = _with_way(town, *found)
     return town
@@ -240,17 +247,13 @@ def _is_square_crossing(line: Any, river: River, waters: Waters) -> bool:
     return bool(line.length < max(river.widths) + 2 * SHORE + 0.3 and not line.intersects(waters.still))
 
 
-def _way_off_the_page(town: Town, street: Street, gap: Any, places: Shapes) -> Any:
-    """Along the bank, for a road whose way out of the picture now lies in the river. Or None."""
-    waters, (start, end) = TownShapes(town).waters, coordinates(gap)
-    banks = lines_of(waters.inland.boundary & waters.frame.buffer(-0.8))
-    bank = min(banks, key=shapely.Point(start).distance, default=None)
-    if not bank or bank.is_closed:
+def _way_off_the_page(town: Town, terrain: Terrain, old_end: Points, places: Shapes) -> Any:
+    """For a road whose way out of the picture now lies in the river: from the roads to the edge beside it. Or None."""
+    waters, networks = TownShapes(town).waters, _broad_networks(town)
+    edge = waters.frame.exterior - waters.water.buffer(_EXIT_FROM_THE_WATER)
+    if edge.is_empty or not len(networks):
         return None
-    last = nearest_on(bank.boundary, end)
-    way = _way_by_the_water(town, street, start, last, places)
-    edge = nearest_on(waters.frame.exterior - waters.river.buffer(SHORE), last)
-    return way and shapely.LineString([*way.coords, edge])
+    return _way_inland(town, terrain, nearest_on(edge, old_end), networks[0], places)
 
 
 def _way_inland(town: Town, terrain: Terrain, start: Points, goal: Any, places: Shapes, margin: float = 5) -> Any:

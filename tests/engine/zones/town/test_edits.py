@@ -393,14 +393,33 @@ def test_a_hamlets_narrow_road_crosses_a_new_river_as_a_road(seed):
     assert road_networks(with_course("Hamlet", seed)[1].town) == 1
 
 
-@pytest.mark.slow
-def test_a_road_whose_way_out_is_drowned_leaves_the_page_along_the_bank():
-    def ways_out(town):
-        shapes = TownShapes(town)
-        return len(shapely.get_parts(shapely.union_all(shapes.street_lines) & shapes.waters.frame.buffer(-2).exterior))
+def ways_out(town):
+    shapes = TownShapes(town)
+    streets = shapely.union_all(shapes.street_lines[street_networks(shapes)[0]])
+    return len(shapely.get_parts(streets & shapes.waters.frame.buffer(-2).exterior))
 
-    zone_map = town_map("River city", "c")
-    assert ways_out(editing.draw_river(zone_map, a_course(zone_map, random.Random(47))).town) == ways_out(zone_map.town)
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        ("Hamlet", 10),
+        *(pytest.param(*each, marks=pytest.mark.slow) for each in [("Modern city", 46), ("River city", 47)]),
+    ],
+)
+def test_a_road_whose_way_out_is_drowned_leaves_the_page_beside_the_river(name, seed):
+    old, new = with_course(name, seed)
+    assert ways_out(new.town) == ways_out(old.town)
+    assert len(street_networks(TownShapes(new.town))) == 1
+
+
+@pytest.mark.parametrize("name", ["small", "modern"])
+def test_a_river_that_is_drawn_along_a_road_out_of_town_does_not_cost_the_town_that_road(name):
+    old = town_map(name)
+    shapes = TownShapes(old.town)
+    for road in shapes.street_lines[~shapely.covers(shapes.waters.frame, shapes.street_lines)]:
+        new = editing.draw_river(old, list(road.coords))
+        assert ways_out(new.town) == ways_out(old.town)
+        assert faults(new.town) == {}
 
 
 @pytest.mark.slow
