@@ -25,7 +25,7 @@ from engine.zones.drawing.geometry import (
     spots,
 )
 from engine.zones.grid.shape import Rectangle
-from engine.zones.grid.zone_ids import Indices
+from engine.zones.grid.zone_ids import Indices, Mask
 from engine.zones.looks import BUILT
 from engine.zones.town.lots import PLAZA
 from engine.zones.town.roads import Router
@@ -282,7 +282,7 @@ def with_quarters_bridged(town: Town) -> Town:
 def without_new_dead_ends(town: Town, before: Town, spared: Container[int]) -> Town:
     """A street that has come to stop nowhere goes on to one close by, or is cut back to its last junction.
 
-    The houses that it alone served go with it. It stays if one of those is `spared`, or if the user drew it.
+    The houses that it alone served go with it. It stays up to a door that is `spared`, or whole if the user drew it.
     """
     settled = list(_dead_ends(TownShapes(before))[1])
     while True:
@@ -296,12 +296,30 @@ def without_new_dead_ends(town: Town, before: Town, spared: Container[int]) -> T
         if link := _extension(shapes, index, end):
             town = town.adding(streets=[Street(street.kind, street.width, path_of(link))])
         elif not street.is_drawn:
-            cut = without_part(town, index, *junctions_around(shapes, index, coordinates(end)[0]))
-            doors = spots(shapes.doors)
-            is_stranded = near(doors, shapes.street_lines[[index]], LONGEST_WALK)
-            is_stranded &= ~near(doors, TownShapes(cut).street_lines, LONGEST_WALK)
-            stranded = [building.id for building in compress(town.buildings, is_stranded)]
-            town = town if any(each in spared for each in stranded) else cut.without(stranded)
+            town = _cut_back(shapes, index, end, spared)
+
+
+def _cut_back(shapes: TownShapes, index: int, end: Any, spared: Container[int]) -> Town:
+    """From this end to the street's last junction, or to the last of the `spared` doors that has no other street."""
+    town, line, doors = shapes.town, shapes.street_lines[index], spots(shapes.doors)
+    is_served = near(doors, as_shapes(line), LONGEST_WALK)
+
+    def cut(stretch: tuple[float, float]) -> tuple[Town, Mask]:
+        """Also which doors that strands."""
+        rest = without_part(town, index, *stretch)
+        return rest, is_served & ~near(doors, TownShapes(rest).street_lines, LONGEST_WALK)
+
+    low, high = junctions_around(shapes, index, coordinates(end)[0])
+    rest, is_stranded = cut((low, high))
+    is_spared = flags(building.id in spared for building in town.buildings)
+    walks = shapely.shortest_line(doors[is_stranded & is_spared], line)
+    stops = shapely.line_locate_point(line, shapely.get_point(walks[~near(walks, shapes.wall_lines, 0)], 0))
+    if len(stops):
+        stretch = (low, stops.min()) if line.project(end) < line.length / 2 else (stops.max(), high)
+        if stretch[1] - stretch[0] < _MEETING:
+            return town
+        rest, is_stranded = cut(stretch)
+    return rest.without(building.id for building in compress(town.buildings, is_stranded & ~is_spared))
 
 
 def _dead_ends(shapes: TownShapes) -> tuple[Indices, Shapes]:

@@ -55,11 +55,13 @@ def reachable(shapes):
     return found
 
 
-def dead_ends(town):
-    """The ends of streets that meet no other, and neither leave the page nor lead into a castle."""
+def dead_ends(town, places=()):
+    """The ends of streets that meet no other, and lead neither off the page, into a castle nor to one of the places."""
     shapes = TownShapes(town)
     ends = shapely.get_parts(shapely.boundary(shapes.street_lines[~shapes.streets_of(PIER)]))
     ends = ends[~shapely.intersects(shapely.union_all(castle_outlines(town)), ends)]
+    doors = shapely.MultiPoint([each.door for each in town.buildings if each.id in places])
+    ends = ends[~shapely.dwithin(doors, ends, 0.5)]
     meetings = np.bincount(shapely.STRtree(shapes.street_lines).query(ends, "dwithin", 0.035)[0], minlength=len(ends))
     plazas = shapely.union_all(shapes.blocks[[block.form == "plaza" for block in town.blocks]]) if town.blocks else None
     is_open = (

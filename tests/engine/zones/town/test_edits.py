@@ -373,7 +373,7 @@ def test_any_new_course_of_the_river_leaves_the_streets_whole(seed):
     broad = TownShapes(replace(new.town, streets=tuple(filter(is_broad, new.town.streets))))
     assert len(street_networks(broad)) == len(street_networks(shapes)) == 1
     assert shapely.crosses(broad.street_lines, shapes.waters.river).any()
-    assert dead_ends(new.town) == []
+    assert dead_ends(new.town, new.places) == []
     assert faults(new.town) == {}
 
 
@@ -391,6 +391,17 @@ def road_networks(town):
 @pytest.mark.parametrize("seed", [19, 27])
 def test_a_hamlets_narrow_road_crosses_a_new_river_as_a_road(seed):
     assert road_networks(with_course("Hamlet", seed)[1].town) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [("modern", 20), ("River city", 42)],
+    ids=["it ran on into a field", "the wall stood between"],
+)
+def test_a_street_that_is_kept_for_a_place_goes_no_further_than_its_door(name, seed):
+    _, new = with_course(name, seed)
+    assert dead_ends(new.town, new.places) == []
+    assert faults(new.town) == {}
 
 
 def ways_out(town):
