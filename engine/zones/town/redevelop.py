@@ -35,6 +35,7 @@ from engine.zones.town.street_repairs import (
     is_main,
     with_quarters_bridged,
     with_streets_off_the_water,
+    with_tracks_to_places,
     without_new_dead_ends,
 )
 from engine.zones.town.terrain import Terrain
@@ -100,7 +101,8 @@ def redeveloped(
     if is_water_new:
         spared = {*places, *(each.id for each in before.buildings if is_local)}
         town = without_new_dead_ends(with_quarters_bridged(town), before, spared)
-    return with_doors_in_reach(cleared(with_crossings(town), before.last_id), area, places)
+    town = with_doors_in_reach(cleared(with_crossings(town), before.last_id), area, places)
+    return with_tracks_to_places(town, before, places) if is_water_new else town
 
 
 def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:

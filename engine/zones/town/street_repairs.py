@@ -33,10 +33,12 @@ from engine.zones.town.shapes import SHORE, TownShapes, Waters, path_lines, path
 from engine.zones.town.streets import WIDTHS, street_networks
 from engine.zones.town.terrain import Terrain
 from engine.zones.town.walls import castle_outlines, with_crossings
-from engine.zones.town_model import LANE, PIER, ROAD, STREET, River, Street, Town
+from engine.zones.town_model import LANE, PIER, ROAD, STREET, TRACK, River, Street, Town
 
 # No door is further than this from a street.
 LONGEST_WALK = 1.2
+# A street that passes this close to a door is at that door.
+_DOORSTEP = 0.5
 # Streets that come this close meet.
 _MEETING = 0.03
 _BRIDGES_APART = 2.5
@@ -320,6 +322,26 @@ def _cut_back(shapes: TownShapes, index: int, end: Any, spared: Container[int]) 
             return town
         rest, is_stranded = cut(stretch)
     return rest.without(building.id for building in compress(town.buildings, is_stranded & ~is_spared))
+
+
+def with_tracks_to_places(town: Town, before: Town, places: Container[int]) -> Town:
+    """A place whose street has gone, or stops short of its door, gets a straight track if the way is clear."""
+    shapes, old_walks = TownShapes(town), _walks(before, places)
+    solids, dead_ends = as_shapes(shapes.buildings, shapes.masonry, shapes.waters.water), _dead_ends(shapes)[1]
+    for key, walk in _walks(town, places).items():
+        is_further = walk.length > old_walks[key].length + _MEETING
+        if walk.length > _DOORSTEP and (is_further or walk.dwithin(dead_ends, _MEETING).any()):
+            track = part_of(walk, 0, walk.length - _DOORSTEP / 2)
+            if not track.dwithin(solids, WIDTHS[TRACK] / 2).any():
+                town = town.adding(streets=[Street(TRACK, WIDTHS[TRACK], path_of(track))])
+    return town
+
+
+def _walks(town: Town, places: Container[int]) -> dict[int, Any]:
+    """By a place's ID, the line from the nearest street to its door. It is empty if there is no street."""
+    streets = shapely.MultiLineString(list(TownShapes(town).street_lines))
+    doors = {each.id: shapely.Point(each.door) for each in town.buildings if each.id in places}
+    return {key: shapely.shortest_line(streets, door) or shapely.LineString() for key, door in doors.items()}
 
 
 def _dead_ends(shapes: TownShapes) -> tuple[Indices, Shapes]:

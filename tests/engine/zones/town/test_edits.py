@@ -21,7 +21,7 @@ from engine.zones.town.districts.woods import Woods
 from engine.zones.town.edits import LANDMARKS
 from engine.zones.town.redevelop import with_doors_in_reach
 from engine.zones.town.shapes import TownShapes, land_paths
-from engine.zones.town.street_repairs import is_broad, street_stretch
+from engine.zones.town.street_repairs import LONGEST_WALK, is_broad, street_stretch
 from engine.zones.town.streets import street_networks
 from engine.zones.town.view import TREES
 from engine.zones.town.walls import castle_outlines
@@ -400,6 +400,15 @@ def test_a_hamlets_narrow_road_crosses_a_new_river_as_a_road(seed):
 )
 def test_a_street_that_is_kept_for_a_place_goes_no_further_than_its_door(name, seed):
     _, new = with_course(name, seed)
+    assert dead_ends(new.town, new.places) == []
+    assert faults(new.town) == {}
+
+
+@pytest.mark.parametrize("seed", [19, 24], ids=["its street is gone", "its street stops short"])
+def test_a_place_that_the_river_leaves_in_a_field_gets_a_track_to_its_door(seed):
+    old, new = with_course("Hamlet", seed)
+    doors = shapely.points([each.door for each in new.town.buildings if each.id in old.places])
+    assert shapely.distance(shapely.union_all(TownShapes(new.town).street_lines), doors).max() < LONGEST_WALK
     assert dead_ends(new.town, new.places) == []
     assert faults(new.town) == {}
 
