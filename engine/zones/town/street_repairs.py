@@ -132,7 +132,7 @@ def with_streets_off_the_water(town: Town, terrain: Terrain, places: Shapes) -> 
         start, end = coordinates(gap)
         way = _way_by_the_water(town, street, start, end, places)
         if not way and not is_broad(street):  # A broad one is joined below, to whichever road is nearest.
-            way = _way_inland(town, terrain, start, shapely.Point(end), places)
+            way = _way_inland(town, terrain, street, start, shapely.Point(end), places)
         town = _with_way(town, street, way) if way else town
     in_town = [(street, start) for street, start in stumps if terrain.is_on(start, *BUILT)]
     for street, start in sorted(in_town, key=lambda stump: -stump[0].width):
@@ -140,7 +140,7 @@ def with_streets_off_the_water(town: Town, terrain: Terrain, places: Shapes) -> 
             town = _with_way(town, street, way)
     town = _with_roads_joined(town, terrain, stumps, places)
     for street, end in exits:
-        if way := _way_off_the_page(town, terrain, coordinates(end)[0], places):
+        if way := _way_off_the_page(town, terrain, street, coordinates(end)[0], places):
             town = _with_way(town, street, way)
     return town
 
@@ -178,7 +178,7 @@ def _way_to_the_far_bank(
         return None
     ends = [end for _, end in stumps if inside(far_bank, end) and lengths(end - start) < _LONGEST_DETOUR]
     ways = filter(None, (_way_by_the_water(town, street, start, end, places) for end in ends))
-    return min(ways, key=shapely.length, default=None) or _way_inland(town, terrain, start, far_roads, places)
+    return min(ways, key=shapely.length, default=None) or _way_inland(town, terrain, street, start, far_roads, places)
 
 
 def _with_roads_joined(town: Town, terrain: Terrain, stumps: list[Stump], places: Shapes) -> Town:
@@ -208,7 +208,7 @@ def _ways_between(
         # The bank may leave no room to turn, so the way may also fork off further back.
         forks = coordinates(networks[owner] & shapely.Point(stump).buffer(2).boundary)
         for start in (stump, *forks[:1]):
-            if way := _way_inland(town, terrain, start, goals[owner], places, margin):
+            if way := _way_inland(town, terrain, street, start, goals[owner], places, margin):
                 yield street, way
 
 
@@ -249,22 +249,26 @@ def _is_square_crossing(line: Any, river: River, waters: Waters) -> bool:
     return bool(line.length < max(river.widths) + 2 * SHORE + 0.3 and not line.intersects(waters.still))
 
 
-def _way_off_the_page(town: Town, terrain: Terrain, old_end: Points, places: Shapes) -> Any:
+def _way_off_the_page(town: Town, terrain: Terrain, street: Street, old_end: Points, places: Shapes) -> Any:
     """For a road whose way out of the picture now lies in the river: from the roads to the edge beside it. Or None."""
     waters, networks = TownShapes(town).waters, _broad_networks(town)
     edge = waters.frame.exterior - waters.water.buffer(_EXIT_FROM_THE_WATER)
     if edge.is_empty or not len(networks):
         return None
-    return _way_inland(town, terrain, nearest_on(edge, old_end), networks[0], places)
+    return _way_inland(town, terrain, street, nearest_on(edge, old_end), networks[0], places)
 
 
-def _way_inland(town: Town, terrain: Terrain, start: Points, goal: Any, places: Shapes, margin: float = 5) -> Any:
+def _way_inland(
+    town: Town, terrain: Terrain, street: Street, start: Points, goal: Any, places: Shapes, margin: float = 5
+) -> Any:
     """Between the houses if it can, and otherwise through them. Or None."""
     shapes = TownShapes(town)
     # A stump may lie a little nearer to the water than the router goes.
     route = partial(way_round, town, terrain, nearest_on(shapes.waters.inland, start), goal, margin=margin)
-    way = route(shapes.buildings) or route(places)
-    return way and shapely.LineString([*way.coords, start]).simplify(0.001)
+    found = filter(None, map(route, (shapes.buildings, places)))
+    ways = (shapely.LineString([*way.coords, start]).simplify(0.001) for way in found)
+    # The router may cut a corner, and leaves too little room for a wide road.
+    return next((way for way in ways if not way.dwithin(places, street.width / 2).any()), None)
 
 
 def with_quarters_bridged(town: Town) -> Town:

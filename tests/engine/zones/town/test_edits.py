@@ -413,6 +413,12 @@ def test_a_place_that_the_river_leaves_in_a_field_gets_a_track_to_its_door(seed)
     assert faults(new.town) == {}
 
 
+def test_a_new_road_goes_round_a_place():
+    old, new = with_course("modern", 75)
+    is_dry = ~shapely.intersects(TownShapes(new.town).waters.water, TownShapes(old.town).buildings)
+    assert {each.id for each in compress(old.town.buildings, is_dry) if each.name} <= new.places.keys()
+
+
 def ways_out(town):
     shapes = TownShapes(town)
     streets = shapely.union_all(shapes.street_lines[street_networks(shapes)[0]])
