@@ -102,7 +102,7 @@ def redeveloped(
         spared = {*places, *(each.id for each in before.buildings if is_local)}
         town = without_new_dead_ends(with_quarters_bridged(town), before, spared)
     town = with_doors_in_reach(cleared(with_crossings(town), before.last_id), area, places)
-    return with_tracks_to_places(town, before, places) if is_water_new else town
+    return with_tracks_to_places(town, before) if is_water_new else town
 
 
 def with_doors_in_reach(town: Town, area: Any, places: Places) -> Town:

@@ -328,12 +328,15 @@ def _cut_back(shapes: TownShapes, index: int, end: Any, spared: Container[int]) 
     return rest.without(building.id for building in compress(town.buildings, is_stranded & ~is_spared))
 
 
-def with_tracks_to_places(town: Town, before: Town, places: Container[int]) -> Town:
-    """A place whose street has gone, or stops short of its door, gets a straight track if the way is clear."""
-    shapes, old_walks = TownShapes(town), _walks(before, places)
+def with_tracks_to_places(town: Town, before: Town) -> Town:
+    """A place whose street has gone, or stops short of its door, gets a straight track if the way is clear.
+
+    Only one that the town named does, since a track would give away a house that the user has made a secret of.
+    """
+    shapes, old_walks = TownShapes(town), _walks(before)
     solids, dead_ends = as_shapes(shapes.buildings, shapes.masonry, shapes.waters.water), _dead_ends(shapes)[1]
-    for key, walk in _walks(town, places).items():
-        is_further = walk.length > old_walks[key].length + _MEETING
+    for key, walk in _walks(town).items():
+        is_further = walk.length > old_walks.get(key, walk).length + _MEETING
         if walk.length > _DOORSTEP and (is_further or walk.dwithin(dead_ends, _MEETING).any()):
             track = part_of(walk, 0, walk.length - _DOORSTEP / 2)
             if not track.dwithin(solids, WIDTHS[TRACK] / 2).any():
@@ -341,10 +344,10 @@ def with_tracks_to_places(town: Town, before: Town, places: Container[int]) -> T
     return town
 
 
-def _walks(town: Town, places: Container[int]) -> dict[int, Any]:
-    """By a place's ID, the line from the nearest street to its door. It is empty if there is no street."""
+def _walks(town: Town) -> dict[int, Any]:
+    """For each named building's ID, the line from the nearest street to its door. It is empty if there is no street."""
     streets = shapely.MultiLineString(list(TownShapes(town).street_lines))
-    doors = {each.id: shapely.Point(each.door) for each in town.buildings if each.id in places}
+    doors = {each.id: shapely.Point(each.door) for each in town.buildings if each.name}
     return {key: shapely.shortest_line(streets, door) or shapely.LineString() for key, door in doors.items()}
 
 

@@ -413,6 +413,13 @@ def test_a_place_that_the_river_leaves_in_a_field_gets_a_track_to_its_door(seed)
     assert faults(new.town) == {}
 
 
+def test_no_track_gives_away_a_secret_house():
+    old = town_map("Hamlet", "b")
+    plain = replace(old.town, buildings=tuple(replace(each, name="") for each in old.town.buildings))
+    old = replace(old, town=plain, writing=replace(old.writing, places=dict.fromkeys(old.places, CELLAR)))
+    assert dead_ends(editing.draw_river(old, a_course(old, random.Random(19))).town) == []
+
+
 def test_a_new_road_goes_round_a_place():
     old, new = with_course("modern", 75)
     is_dry = ~shapely.intersects(TownShapes(new.town).waters.water, TownShapes(old.town).buildings)
