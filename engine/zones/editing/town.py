@@ -18,7 +18,7 @@ from engine.zones.town import edits
 from engine.zones.town.build import build_town
 from engine.zones.town.kept import houses_under, locked_part
 from engine.zones.town.painting import after_painting, has_outgrown
-from engine.zones.town.places import renamed, with_landmarks_named, with_zones_names, without_names
+from engine.zones.town.places import rebuilt_landmarks, renamed, with_landmarks_named, with_zones_names, without_names
 from engine.zones.town.shapes import TownShapes, path_lines, points_of
 from engine.zones.town_model import HOUSE, KEEP, MODERN, PIER, TOWER, Street, Town
 from engine.zones.writing_rules import check_amounts, spot_on
@@ -201,21 +201,28 @@ def _place_names(zone_map: ZoneMap) -> dict[int, str]:
 
 
 def _with_edited_town(zone_map: ZoneMap, town: Town, *, keeps_suggested: bool = True) -> ZoneMap:
-    """With its town as an edit has left it. A place or a typed name that has lost its ground becomes a marker."""
+    """With its town as an edit has left it. A place or a typed name that has lost its ground becomes a marker.
+
+    A landmark that was built again elsewhere is still the same place.
+    """
     if town is (old := town_of(zone_map)):
         return zone_map
     taken = {place.name for place in zone_map.places.values() if not place.is_secret}
+    rebuilt = rebuilt_landmarks(old, town)
+    buildings = (replace(each, name=rebuilt[each.id].name) if each.id in rebuilt else each for each in town.buildings)
+    town = replace(town, buildings=tuple(buildings))
     town = with_landmarks_named(town, old.last_id, zone_map.name_set, town.seed, taken)
     town = with_zones_names(town, zone_map, old.last_id)
-    standing, writing = {each.id for each in town.buildings}, with_names_stored(zone_map).writing
+    new_ids = {each.id: each.id for each in town.buildings} | {each.id: key for key, each in rebuilt.items()}
+    writing = with_names_stored(zone_map).writing
     places = _places_with_spots(zone_map, old) if keeps_suggested else _written_places(zone_map, old)
-    lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in standing]
+    lost = [_marker_for(zone_map, *found) for key, found in places.items() if key not in new_ids]
     named = {each.id for each in town.streets_and_river}
     gone = (each for each in old.streets if each.id not in named)
     lost += [_street_marker(zone_map, old, each) for each in gone if writing.street_names.get(each.id)]
     writing = replace(
         writing,
-        places={key: place for key, place in writing.places.items() if key in standing},
+        places={new_ids[key]: place for key, place in writing.places.items() if key in new_ids},
         street_names={key: name for key, name in writing.street_names.items() if key in named},
         markers=(*writing.markers, *lost),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 from math import dist
 
 import numpy as np
@@ -62,6 +63,19 @@ def with_places(town: Town, name_set: NameSet, seed: str, taken: set[str], heart
 def with_landmarks_named(town: Town, since_id: int, name_set: NameSet, seed: str, taken: set[str]) -> Town:
     """After an edit: a new keep, temple, mill or river gets its name."""
     return _with_landmarks_named(town, since_id, _namer(town, name_set, f"{seed} {since_id}", taken))
+
+
+def rebuilt_landmarks(old: Town, town: Town) -> dict[int, Building]:
+    """For the ID of a landmark that an edit has built, the nearest one of its use that the same edit took away."""
+    standing, uses = {each.id for each in town.buildings}, _MODERN_LANDMARKS if town.is_modern else _LANDMARKS
+    gone = [each for each in old.buildings if each.use in uses and each.id not in standing]
+    new = [each for each in town.buildings if each.use in uses and each.id > old.last_id and not each.name]
+    pairs = sorted(product(gone, new), key=lambda pair: dist(pair[0].door, pair[1].door))
+    found: dict[int, Building] = {}
+    for before, after in pairs:
+        if before.use == after.use and after.id not in found and before not in found.values():
+            found[after.id] = before
+    return found
 
 
 def renamed(town: Town, name_set: NameSet, taken: set[str]) -> Town:

@@ -356,6 +356,18 @@ def test_a_drawn_river_runs_off_the_page_and_is_bridged(has_river, name):
     assert editing.after_edit(zone_map, new) is new
 
 
+@pytest.mark.parametrize("written", [None, Place("The Pale Shrine", "temple", "A false floor.", is_secret=True)])
+def test_a_temple_that_the_river_moves_is_the_same_place_and_leaves_no_marker(written):
+    city = town_map("River city")
+    temple = max((each for each in city.town.buildings if each.use == "temple"), key=lambda each: len(each.parts))
+    city = replace(city, writing=replace(city.writing, places={temple.id: written} if written else {}))
+    (x, y), place = middle_of(temple), city.places[temple.id]
+    after = editing.draw_river(city, [(x + step, y) for step in (-12, -6, 0, 6, 12)])
+    assert temple.id not in after.places
+    assert list(after.places.values()).count(place) == 1
+    assert place.name not in [marker.label for marker in after.writing.markers]
+
+
 def a_course(zone_map, dice):
     """Right across the map in any direction, with a few bends."""
     width, angle = zone_map.shape.extent.width, dice.uniform(0, 2 * np.pi)
