@@ -641,7 +641,7 @@ def _side_effects(old: ZoneMap, new: ZoneMap) -> str:
     remarks = []
     if new.town is not old.town and (markers := new.writing.markers[len(old.writing.markers) :]):
         names = listed((quoted(marker.label) for marker in markers), most=3)
-        one, many = "its building, and stays as a marker", "their buildings, and stay as markers"
+        one, many = "its ground, and stays as a marker", "their ground, and stay as markers"
         remarks.append(f"{names} lost {one if len(markers) == 1 else many}.")
     if new.edited and new.zones is not old.zones and (passed := passed_limits(new)) and not passed_limits(old):
         remarks.append(f"Edits may pass the limits, and now {passed[0]}.")
