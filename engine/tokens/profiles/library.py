@@ -75,7 +75,7 @@ class ProfileLibrary:
         """Why each of the user's own profiles that does not suit this game is left out."""
         unfit = [each for each in self.profiles if each.path and not each.fits(game)]
         too_few = f"This game has too few {game.words.group.many} for its spread."
-        no_match = f"Its weights are for {game.words.region.many} or tokens that this game does not have."
+        no_match = "Its weights are for places or tokens that this game does not have."
         reasons = list(map(str, self.for_other_games))
         for each in unfit:
             reasons.append(f"{quoted(each.name)}: {too_few if replace(each, spread=None).fits(game) else no_match}")

@@ -172,7 +172,7 @@ def test_only_profiles_that_do_something_in_a_game_are_offered_there(player, fol
         assert offered(form.profile_box) == fitting
         assert offered(player.tokens.odds.rival.box)[1:] == fitting[1:]
         player.click(form.other_games.button)
-        assert "“Rich Florida”: Its weights are for states or tokens that this game" in player.dialog_text()
+        assert "“Rich Florida”: Its weights are for places or tokens that this game" in player.dialog_text()
         player.press("OK")
         player.act("profiles")
         if board == world:
