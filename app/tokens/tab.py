@@ -41,7 +41,6 @@ from engine.text.phrases import listed, quoted
 from engine.tokens.advice import ImpossibleRequestError, UndecidedRequestError
 from engine.tokens.formats.reports import deal_text
 from engine.tokens.games.board_csv import usa_game
-from engine.tokens.profiles.profile import Profile
 from engine.tokens.settings import DealSettings
 
 _DEAL_VIEW, _ODDS_VIEW, _SAVED_VIEW = range(3)
@@ -134,7 +133,7 @@ class TokensTab(DocumentTab[DealDocument]):
     def edit_profiles(self, recovered: Recovered | None = None) -> None:
         def edit(settings: DealSettings) -> None:
             editor = ProfileEditor(self, self.context, self.document.sources, settings, recovered)
-            editor.finished.connect(lambda: self._choose_edited_profile(editor.original))
+            editor.finished.connect(lambda: self._choose_edited_profile(editor))
 
         self.document.when_tokens_chosen(edit)
 
@@ -242,9 +241,9 @@ class TokensTab(DocumentTab[DealDocument]):
             words = f"This game has no {quoted(recovered.title)}. Open its game, or discard it."
             tell(self, "The range cannot be set", words)
 
-    def _choose_edited_profile(self, profile: Profile) -> None:
-        if (loaded := self.document.sources.loaded) and loaded.library.find(profile.name):
-            self.document.choose_my_profile(profile.name)
+    def _choose_edited_profile(self, editor: ProfileEditor) -> None:
+        if (loaded := self.document.sources.loaded) and loaded.library.find(editor.original.name):
+            self.document.choose_my_profile(editor.original.name, editor.accepted_difference)
 
     def _offer_fixes(self, error: GroundplanError) -> None:
         if isinstance(error, ImpossibleRequestError):

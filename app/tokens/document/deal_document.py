@@ -127,19 +127,19 @@ class DealDocument(Document[Request, DealSnapshot]):
         names = set(form.settings(loaded).tokens)
         return shown if names in (set(before.tokens), set(shown.dealt.settings.tokens)) else None
 
-    def choose_profile(self, name: str) -> None:
-        """The form's `difference` overrides one profile's, so it is reset for another."""
+    def choose_profile(self, name: str, difference: int | None = None) -> None:
+        """The form's `difference` overrides one profile's, so it is set anew for another."""
         if name != self.form.profile:
-            self.edit_form(replace(self.form, profile=name, difference=None), "profile")
+            self.edit_form(replace(self.form, profile=name, difference=difference), "profile")
 
-    def choose_my_profile(self, name: str) -> None:
+    def choose_my_profile(self, name: str, difference: int | None = None) -> None:
         """Choose the user's own profile, even if the opened set-up has a copy with the same name."""
         if (own := self.form.own_profile) and name_key(own.name) == name_key(name):
             mine = self.sources.loaded.library.find(name) if self.sources.loaded else None
             is_kept = mine and mine.acceptable_group_difference == own.acceptable_group_difference
             difference = self.form.difference if is_kept else None
             self.edit_form(replace(self.form, own_profile=None, difference=difference), "profile")
-        self.choose_profile(name)
+        self.choose_profile(name, difference)
 
     def change_settings(self, settings: DealSettings) -> None:
         earlier = self.form

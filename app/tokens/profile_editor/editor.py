@@ -152,6 +152,11 @@ class ProfileEditor(EditorDialog):
     def _played(self) -> DealSettings:
         return settings_to_weigh(replace(self._settings, game=self._loaded.game, is_always_counted=False))
 
+    @property
+    def accepted_difference(self) -> int | None:
+        """The one that the form should use with `original`."""
+        return self._accepted_difference(self.original)
+
     def reject(self) -> None:
         def close() -> None:
             self._autosave.discard()
@@ -286,6 +291,8 @@ class ProfileEditor(EditorDialog):
             profile = replace(profile, name=self._loaded.library.unused_name(f"My {profile.name}"))
 
         def saved(result: Profile) -> None:
+            if self._accepted_difference(result) is not None:  # A copy, or a new name, takes it along.
+                self._settings = replace(self._settings, profile=result)
             self._show(result)
             then()
 

@@ -234,6 +234,20 @@ def test_an_accepted_difference_is_told_beside_the_box_and_can_go_into_the_profi
     assert (settings.profile.name, settings.difference, settings.group_difference) == ("Even", None, 2)
 
 
+def test_an_accepted_difference_goes_along_to_a_saved_copy(player):
+    accept_a_difference_of_2(player, "Balanced Random")
+    player.act("profiles")
+    fields = player.dialog.fields
+    player.click_cell(fields.table, 0)
+    player.type(fields.weight, 2)
+    player.click(fields.set_button)
+    player.press("Save a copy")
+    assert fields.accepted_note.isVisible()
+    player.press("Close")
+    settings = player.tokens.document.settings
+    assert (settings.profile.name, settings.group_difference) == ("My Balanced Random", 2)
+
+
 def test_an_accepted_difference_is_not_applied_to_another_profile_or_to_a_spread(player):
     accept_a_difference_of_2(player, "Balanced Random")
     player.act("profiles")
