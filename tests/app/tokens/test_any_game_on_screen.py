@@ -68,13 +68,21 @@ def test_a_stacked_deal_names_its_storms_in_the_pane_the_totals_and_full_screen(
     assert line in player.dialog_text()
 
 
+def first_name(table, narrower_by=0):
+    """What the first row says once its name is fitted to its cell."""
+    option = QStyleOptionViewItem()
+    option.initFrom(table)
+    cell = table.itemDelegate()._cell(option, 0, 0)
+    cell.rect = cell.rect.adjusted(0, 0, -narrower_by, 0)
+    table.itemDelegate()._fit_name(cell)
+    return cell.text
+
+
 @pytest.mark.slow
 def test_lists_keep_to_names_where_the_board_shows_no_codes(player):
     pane = show(player, scattered(game(count=100, name=lambda n: f"The very long name of isle number {n}"), 2))
     assert {name[:8] for _, name in pane.empty.rows.rows} == {"The very"}
-    table, option = piece_tables(pane)[0], QStyleOptionViewItem()
-    table.itemDelegate().initStyleOption(option, table.model().index(0, 0))
-    assert option.text.startswith("The very")
+    assert first_name(piece_tables(pane)[0], narrower_by=50).startswith("The very")
 
 
 @pytest.mark.slow
@@ -84,14 +92,8 @@ def test_the_longest_state_has_its_name_in_every_list_on_a_laptop(launch):
     dealt = scattered(usa_game(), 15)
     pane = show(player, replace(dealt, tokens=({"DC": 1}, {})))
     assert pane.lists.wanted_columns == 2
-    table, option = piece_tables(pane)[0], QStyleOptionViewItem()
-    option.initFrom(table)
-    option.rect = table.visualRect(index := table.model().index(0, 0))
-    table.itemDelegate().initStyleOption(option, index)
-    assert option.text == "District of Columbia"
-    option.rect = option.rect.adjusted(0, 0, -50, 0)
-    table.itemDelegate().initStyleOption(option, index)
-    assert option.text == "DC"
+    table = piece_tables(pane)[0]
+    assert (first_name(table), first_name(table, narrower_by=50)) == ("District of Columbia", "DC")
 
 
 def test_the_pane_says_why_a_picture_is_missing(player):
