@@ -637,8 +637,10 @@ class MapDocument(Document[MapSettings, Snapshot]):
 
 
 def _side_effects(old: ZoneMap, new: ZoneMap) -> str:
-    """The places that an edit made markers of, and the limits that it passed if the map was within them before."""
+    """The places that an edit moved or made markers of, and the limits that it passed if they held before."""
     remarks = []
+    if new.town is not old.town and (moved := _moved_places(old, new)):
+        remarks.append(f"{listed(map(quoted, moved), most=3)} had to move.")
     if new.town is not old.town and (markers := new.writing.markers[len(old.writing.markers) :]):
         names = listed((quoted(marker.label) for marker in markers), most=3)
         one, many = "its ground, and stays as a marker", "their ground, and stay as markers"
@@ -646,6 +648,12 @@ def _side_effects(old: ZoneMap, new: ZoneMap) -> str:
     if new.edited and new.zones is not old.zones and (passed := passed_limits(new)) and not passed_limits(old):
         remarks.append(f"Edits may pass the limits, and now {passed[0]}.")
     return " ".join(remarks)
+
+
+def _moved_places(old: ZoneMap, new: ZoneMap) -> list[str]:
+    before, after = old.places, new.places
+    gone = {place for key, place in before.items() if key not in after}
+    return [new.label_of(place) for key, place in after.items() if key not in before and place in gone]
 
 
 def _geometry(settings: MapSettings) -> tuple[object, ...]:

@@ -275,6 +275,15 @@ def test_a_modern_town_offers_its_own_landmarks(town):
 
 
 @pytest.mark.slow
+def test_a_place_that_a_new_river_moves_is_named(town):
+    [mill] = [each for each in town.map.town.buildings if each.use == "mill"]
+    canvas, remarks = town.zones.canvas, []
+    town.zones.document.remarked.connect(remarks.append)
+    town.click(canvas.tools.buttons["river"])
+    town.drag_on_map(canvas.view.mapFromScene(mill.door[0], 1), canvas.view.mapFromScene(mill.door[0], 17))
+    assert f"“{mill.name}” had to move." in remarks[-1]
+
+
 def test_a_street_is_drawn_and_removed_and_the_river_is_drawn(town):
     canvas, first = town.zones.canvas, town.map.town
     at = canvas.view.mapFromScene
