@@ -65,7 +65,7 @@ def notes(library):
     [
         lambda data: bytes(PAGE) + data[PAGE:],
         lambda data: flipped(data, 62 * 8),
-        lambda data: data.replace(b"007f", b"006f"),
+        lambda data: data.replace(b"007first", b"006first"),  # A checksum could hold a shorter run by chance.
     ],
     ids=["first page", "version", "label"],
 )
