@@ -44,6 +44,8 @@ class Sample:
         self.seen: Integers = np.zeros(bins.size, np.int64)
         self.deals = self._steps = 0
         self.is_unsure = False
+        # The effort that the last round was expected to reach. Its deals may have been cheaper.
+        self._reported_effort = 0.0
         self._slowness = 1 if native.load("engine.tokens.shuffling.swaps") else _TIMES_SLOWER_IN_PYTHON
         regions = len(settings.game.regions)
         self._steps_a_deal: int = _STEPS_A_DEAL + regions * _STEPS_A_REGION + bins.starts.size * _STEPS_A_CELL
@@ -56,13 +58,15 @@ class Sample:
     def grow(self, effort: float, progress: Progress) -> None:
         """By about a half, on the way to this effort. The progress is of the whole way."""
         while self.effort < effort:
-            more, start, end = _FIRST_DEALS, self.effort / effort, 0.0
+            more, expected = _FIRST_DEALS, 0.0
             if self.deals:
                 affordable = int(effort * _MOST_STEPS * self.deals / self._steps) + 1
                 left = min(round(effort * ENOUGH_DEALS), affordable) - self.deals
                 more = max(1, min(max(more, self.deals // 2), left))
-                end = min(1, start * (1 + more / self.deals))
-            self.add(more, portion(progress, start, end))
+                expected = min(effort, self.effort * (1 + more / self.deals))
+            start = min(effort, max(self.effort, self._reported_effort))
+            self._reported_effort = max(start, expected)
+            self.add(more, portion(progress, start / effort, self._reported_effort / effort))
             if self._steps >= _FIRST_STEPS:
                 return
 

@@ -156,7 +156,18 @@ def test_slow_deals_end_early_with_a_wider_margin_and_the_same_figures_each_time
     assert reports[-1] <= 1
 
 
+def test_progress_never_falls_when_later_deals_are_cheaper(monkeypatch):
+    costs, reports = iter([10**6] * 8), []
+    monkeypatch.setattr(sampling, "_MOST_STEPS", 2 * 10**7)
+    monkeypatch.setattr(sampling.Sample, "_steps_of", lambda *_: next(costs, 10**5))
+    monkeypatch.setattr(sampling, "portion", lambda _, *ends: reports.extend(ends) or no_progress)
+    token_odds(small(types_of(2, 2), NoWholeGroup()))
+    assert len(reports) > 4
+    assert reports == sorted(reports)
+
+
 def test_odds_from_unsure_deals_say_so(monkeypatch):
+    monkeypatch.setattr("engine.tokens.deal._last_dealer", {})
     monkeypatch.setattr(shuffler, "_find_pace", lambda *_: None)
     monkeypatch.setattr(sampling, "_MOST_STEPS", 1)
     assert token_odds(small(types_of(2, 2), NoWholeGroup())).notes == (UNSURE,)
