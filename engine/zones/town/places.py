@@ -67,7 +67,7 @@ def with_landmarks_named(town: Town, since_id: int, name_set: NameSet, seed: str
 
 def rebuilt_landmarks(old: Town, town: Town) -> dict[int, Building]:
     """For the ID of a landmark that an edit has built, the nearest one of its use that the same edit took away."""
-    standing, uses = {each.id for each in town.buildings}, _MODERN_LANDMARKS if town.is_modern else _LANDMARKS
+    standing, uses = {each.id for each in town.buildings}, _landmark_uses(town)
     gone = [each for each in old.buildings if each.use in uses and each.id not in standing]
     new = [each for each in town.buildings if each.use in uses and each.id > old.last_id and not each.name]
     pairs = sorted(product(gone, new), key=lambda pair: dist(pair[0].door, pair[1].door))
@@ -130,10 +130,14 @@ def _with_names_replaced(town: Town, new_name: Callable[[str, str], str]) -> Tow
     )
 
 
+def _landmark_uses(town: Town) -> tuple[str, ...]:
+    return _MODERN_LANDMARKS if town.is_modern else _LANDMARKS
+
+
 def _with_landmarks_named(town: Town, since_id: int, name_for: Callable[[str], str]) -> Town:
     buildings = list(town.buildings)
     for index, each in enumerate(buildings):
-        if each.use in (_MODERN_LANDMARKS if town.is_modern else _LANDMARKS) and each.id > since_id and not each.name:
+        if each.use in _landmark_uses(town) and each.id > since_id and not each.name:
             buildings[index] = replace(each, name=name_for(each.use))
     river = replace(town.river, name=name_for(RIVER)) if town.river and not town.river.name else town.river
     return replace(town, buildings=tuple(buildings), river=river)
