@@ -31,13 +31,13 @@ class Box(NamedTuple):
     def holds(self, values: Numbers) -> bool:
         return bool(np.all((self.low <= values) & (values <= self.high)))
 
-    def at_most(self) -> "Box":
+    def with_first_highest(self) -> "Box":
         """The part in which the first open unknown has its most."""
         low, first = self.low.copy(), np.argmax(self.low < self.high)
         low[first] = self.high[first]
         return Box(low, self.high)
 
-    def below_most(self) -> "Box":
+    def with_first_lower(self) -> "Box":
         """The other part."""
         high = self.high.copy()
         high[np.argmax(self.low < high)] -= 1
@@ -130,7 +130,7 @@ class IntegerProgram:
             elif stride > 1:
                 stride //= 2
             elif answer.is_final:
-                box = self._narrowed(box.below_most())
+                box = self._narrowed(box.with_first_lower())
             else:
                 raise UndecidedError
         return known
@@ -146,7 +146,7 @@ class IntegerProgram:
             if narrowed := self._narrowed(waiting.pop()):
                 if np.array_equal(*narrowed):
                     return Answer(narrowed.low)
-                waiting += narrowed.below_most(), narrowed.at_most()
+                waiting += narrowed.with_first_lower(), narrowed.with_first_highest()
             if not waiting:
                 return Answer(None)
         return Answer(None, is_final=False)
@@ -156,7 +156,7 @@ class IntegerProgram:
         for _ in range(steps):
             if np.array_equal(*box):
                 break
-            if (narrowed := self._narrowed(box.at_most())) is None:
+            if (narrowed := self._narrowed(box.with_first_highest())) is None:
                 return None
             box = narrowed
         return box
